@@ -1,0 +1,31 @@
+"""Editing text so that the lines that weren't edited keep their very bytes."""
+
+from __future__ import annotations
+
+import re
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Only LF ends one, unlike in `str.splitlines`."""
+    return _LINE.findall(text)
+
+
+def line_end(text: str) -> str:
+    """The line end that the text starts out with."""
+    return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+
+
+def clean_body(text: str) -> str:
+    """A body as it will read back."""
+    return re.sub(r"\r+\n", "\n", text).strip()
+
+
+def splice(old: str, new: str, end: str) -> str:
+    """`new`, which has LF line ends, with the ends of `old` on the lines that the two share."""
+    if "\r" not in old and end == "\n":
+        return new
+    ends = {line.rstrip("\r\n"): line_end(line) for line in split_lines(old) if line[-1] == "\n"}
+    *lines, last = new.split("\n")
+    return "".join(line + ends.get(line, end) for line in lines) + last

@@ -1,0 +1,65 @@
+"""Lore's settings: from the plugin's row in the DSH profile, else ours, else the defaults."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msgspec import Struct
+
+from loresift.env import Env
+from loresift.fields import Field, Setting
+from loresift.reason import Problem, why
+from loresift.sources.dsh import plugin_row
+from loresift.sources.records import valid_settings
+from loresift.storage.settings import UserSettings
+
+PLUGIN = "dsh-dhe-lore"
+TABLE = "lore"
+RECORD = "settings"
+
+FIELDS = (
+    Field("maxInjectBytes", "integer", 16_384, low=0),
+    Field("maxEntryBytes", "integer", 2_048, low=1),
+    Field("injectEnabled", "flag", True),
+    Field("injectSummaryOnly", "flag", False),
+    Field("toolEnabled", "flag", True),
+    Field("toolName", "line", "memory", required=True, limit=64),
+    Field("memoryDir", "line", ".dsh/lore", required=True),
+    Field("projectRootMarkers", "list", (".git",)),
+    Field("autoExtract.enabled", "flag", True),
+    Field("autoExtract.everyNTurns", "integer", 1, low=1),
+    Field("autoExtract.minTurnChars", "integer", 200, low=0),
+    Field("autoExtract.maxInputBytes", "integer", 32_768, low=1),
+    Field("autoExtract.maxEntriesPerTurn", "integer", 3, low=0),
+    Field("autoExtract.timeoutMs", "integer", 20_000, low=1),
+)
+
+
+class LoreSettings(Struct, frozen=True):
+    listed: dict[str, Setting]
+    problems: tuple[Problem, ...]
+
+    def __getitem__(self, name: str) -> Any:
+        return self.listed[name].value
+
+
+def read_settings(env: Env, user: UserSettings) -> LoreSettings:
+    row = plugin_row(env, PLUGIN)
+    theirs = valid_settings(FIELDS, row.config)
+    table = user.table(TABLE)
+    # TOML reads a bare dotted key as a nested table.
+    nested = {
+        f"autoExtract.{key}": value for key, value in user.table(TABLE, "autoExtract").items()
+    }
+    ours = valid_settings(FIELDS, {**nested, **table})
+    listed = {}
+    for field in FIELDS:
+        name = field.name
+        if name in theirs:
+            setting = Setting(field, theirs[name], why("origin.profile", path=row.files[name]))
+        elif name in ours:
+            setting = Setting(field, ours[name], why("origin.file", path=str(user.path)), RECORD)
+        else:
+            setting = Setting(field, field.default, why("origin.default"), RECORD)
+        listed[name] = setting
+    return LoreSettings(listed, row.problems)

@@ -1,0 +1,139 @@
+"""Puts a set of file writes on disk beside another writer who may take no lock."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from loresift.reason import Refusal
+from loresift.storage import files
+from loresift.storage.files import FileWrite
+
+_SYNC_THREADS = 16
+
+
+class Raced(Exception):
+    """Someone else changed a file after it was read."""
+
+
+class Landing:
+    """Every new file is written out before the first rename, so a full disk changes nothing."""
+
+    def __init__(self, writes: Sequence[FileWrite]) -> None:
+        self.staged = [_Staged(write) for write in writes]
+        self.landed: list[_Staged] = []
+        self.failed: list[tuple[FileWrite, OSError]] = []
+        """Derived files that could not be written."""
+
+    def missing_folders(self) -> list[Path]:
+        """The folders that landing will create, deepest first."""
+        parents = {item.target.parent for item in self.staged if item.write.after is not None}
+        missing = {path for top in parents for path in (top, *top.parents) if not path.exists()}
+        return sorted(missing, reverse=True)
+
+    def land(self) -> None:
+        """Raises `Raced` with what had landed taken back, or `OSError` with it left in place."""
+        try:
+            ready = [item for item in self.staged if self._attempt(item, stage=True)]
+            _sync_all([item.temporary for item in ready if item.write.after is not None])
+            self.landed.extend(item for item in ready if self._attempt(item, stage=False))
+        except Raced:
+            self._take_back()
+            raise
+        finally:
+            for item in self.staged:
+                item.clean_up()
+            for folder in {item.target.parent for item in self.landed}:
+                files.sync(folder)
+
+    def _attempt(self, item: _Staged, *, stage: bool) -> bool:
+        try:
+            item.stage() if stage else item.swap()
+        except Raced:
+            if not item.write.derived:
+                raise
+            return False  # the other writer has just rebuilt it
+        except OSError as error:
+            if not item.write.derived:
+                raise
+            self.failed.append((item.write, error))
+            return False
+        return True
+
+    def _take_back(self) -> None:
+        for item in reversed(self.landed.copy()):
+            write = item.write
+            old = item.old_status
+            mode, mtime = (old.st_mode & 0o777, old.st_mtime_ns) if old else (None, None)
+            with contextlib.suppress(Raced):
+                Landing([FileWrite(write.path, write.after, write.before, mode, mtime)]).land()
+                self.landed.remove(item)
+
+
+class _Staged:
+    def __init__(self, write: FileWrite) -> None:
+        self.write = write
+        # A link stays a link: what it points to is replaced.
+        follow = write.after is not None and write.path.is_symlink()
+        self.target = write.path.resolve() if follow else write.path
+        name = write.temporary or files.temporary_name(self.target.name)
+        self.temporary = self.target.with_name(name)
+        self.old_status: os.stat_result | None = None
+        self._holds_theirs = False
+
+    def stage(self) -> None:
+        write = self.write
+        if write.before is not None:
+            try:
+                self.old_status = self.target.stat()
+            except FileNotFoundError:
+                raise Raced from None
+            if not os.access(self.target, os.W_OK):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(write.path))
+        if write.after is not None:
+            files.make_folders(self.target.parent)
+            files.create(self.temporary, write.after, write.mode, self.old_status)
+            if write.mtime_ns is not None:
+                os.utime(self.temporary, ns=(write.mtime_ns, write.mtime_ns))
+
+    def swap(self) -> None:
+        if self.write.after is not None:
+            if not self._is_as_read(self.target):
+                raise Raced
+            files.rename(self.temporary, self.target)
+            return
+        # Moved aside before it is compared, so that the bytes deleted are the bytes journaled.
+        try:
+            files.rename(self.target, self.temporary)
+        except FileNotFoundError:
+            raise Raced from None
+        if not self._is_as_read(self.temporary):
+            self._holds_theirs = True
+            if not os.path.lexists(self.target):
+                files.rename(self.temporary, self.target)
+            raise Raced
+
+    def _is_as_read(self, path: Path) -> bool:
+        try:
+            return files.read_bytes(path, len(self.write.before or b"")) == self.write.before
+        except Refusal:
+            return False
+
+    def clean_up(self) -> None:
+        if not self._holds_theirs:
+            files.remove(self.temporary)
+
+
+def _sync_all(paths: Sequence[Path]) -> None:
+    if len(paths) < _SYNC_THREADS:
+        for path in paths:
+            files.sync(path)
+        return
+    # File systems merge flushes that wait at the same time.
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(_SYNC_THREADS) as pool:
+        list(pool.map(files.sync, paths))

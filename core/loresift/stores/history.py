@@ -1,0 +1,91 @@
+"""The steps of several stores as one history, and which of them undo and redo take."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from loresift.change import Step
+from loresift.storage.journal import Effect
+from loresift.stores.recovery import assess
+from loresift.stores.store import Store
+
+
+class Past(Struct, frozen=True):
+    step: Step
+    stores: tuple[Store, ...]
+    reverted: bool = False
+    """A later step has reverted this one, so it can't be again."""
+    undone: bool = False
+    """Its effect is gone now: reverted, and not brought back by a redo."""
+
+    def effects(self) -> list[tuple[Store, Effect]]:
+        found = ((store, _effect(store, self.step.id)) for store in self.stores)
+        return [(store, effect) for store, effect in found if effect]
+
+
+def read_history(stores: Sequence[Store]) -> list[Past]:
+    """Newest first. A step that a crash cut short counts for what reached the disk."""
+    merged: dict[str, Past] = {}
+    for store in stores:
+        pending = (assess(store, *part) for part in store.journal.pending())
+        steps = {step.id: step for step in (landed[0] for landed in pending if landed)}
+        steps |= {step.id: step for step in store.journal.steps()}
+        for step in steps.values():
+            if earlier := merged.get(step.id):
+                merged[step.id] = Past(join(earlier.step, step), (*earlier.stores, store))
+            else:
+                merged[step.id] = Past(step, (store,))
+    history = []
+    reverter_undone: dict[str, bool] = {}
+    for id in sorted(merged, reverse=True):
+        past = merged[id]
+        if id in reverter_undone:
+            past = replace(past, reverted=True, undone=not reverter_undone[id])
+        if past.step.reverts:
+            reverter_undone.setdefault(past.step.reverts, past.undone)
+        history.append(past)
+    return history
+
+
+def join(step: Step, share: Step) -> Step:
+    """One step from the shares that two stores hold of it."""
+    first = step if step.count or not share.count else share
+    return replace(first, count=step.count + share.count, complete=step.complete and share.complete)
+
+
+def next_to_undo(history: Sequence[Past], own: Collection[str]) -> Past | None:
+    """The latest of our `own` steps, else the latest by a person."""
+    open_steps = [
+        past
+        for past in history
+        if not past.reverted and past.step.action != "undo" and past.step.undoable
+    ]
+    return _latest(open_steps, own)
+
+
+def next_to_redo(history: Sequence[Past], own: Collection[str]) -> Past | None:
+    """The latest undo, unless a person has made a new change since."""
+    open_undos = []
+    for past in history:
+        if past.step.action == "do" and past.step.actor.kind == "person":
+            break
+        if past.step.action == "undo" and not past.reverted:
+            open_undos.append(past)
+    return _latest(open_undos, own)
+
+
+def _latest(candidates: Sequence[Past], own: Collection[str]) -> Past | None:
+    ours = (past for past in candidates if past.step.id in own)
+    by_a_person = (past for past in candidates if past.step.actor.kind == "person")
+    return next(ours, None) or next(by_a_person, None)
+
+
+def _effect(store: Store, id: str) -> Effect | None:
+    for step, effect in store.journal.pending():
+        if step.id == id:
+            landed = assess(store, step, effect)
+            return landed[1] if landed else None
+    return store.journal.effect(id)

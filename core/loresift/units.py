@@ -1,0 +1,61 @@
+"""Times and sizes. A time is always whole milliseconds since the Unix epoch."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+Unit = Literal["bytes", "characters", "tokens", "lines"]
+
+MINUTE = 60_000
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+# A day inside datetime's range, so that every time zone can show them.
+_EARLIEST, _LATEST = -62_135_510_400_000, 253_402_214_399_999
+
+
+def to_datetime(time: int) -> datetime:
+    return _EPOCH + min(max(time, _EARLIEST), _LATEST) * _MILLISECOND
+
+
+def iso(time: int) -> str:
+    """`2026-03-02T08:15:00.000Z`"""
+    return to_datetime(time).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def parse_time(text: str) -> int | None:
+    """A time as people spell it, in UTC unless it says otherwise. None if it isn't one."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        from dateutil import parser
+
+        try:
+            moment = parser.parse(text[:64], default=datetime(1, 1, 1))
+        except (ValueError, ArithmeticError):
+            return None
+        if moment.year == 1:
+            return None
+    try:
+        return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MILLISECOND
+    except ValueError:
+        return None
+
+
+def utf8_size(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-8", "surrogatepass"))
+
+
+def utf16_size(text: str) -> int:
+    """The length that JavaScript reports, which is what the agents' limits count."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def well_formed(text: str) -> str:
+    """The text with each lone surrogate replaced, for whatever needs valid Unicode."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")

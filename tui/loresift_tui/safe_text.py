@@ -1,0 +1,24 @@
+"""Stored text can hold escape sequences and bidi controls. A terminal must show them as text."""
+
+from __future__ import annotations
+
+import re
+
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff"
+    "\ud800-\udfff\U000e0000-\U000e007f]"
+)
+
+
+def visible(text: str) -> str:
+    """The text with each control character spelt out. Line feeds and tabs stay."""
+    return text if text.isprintable() else _UNSAFE.sub(_spell, text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return text if text.isprintable() else " ".join(visible(text).split())
+
+
+def _spell(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    return f"\\x{code:02x}" if code < 0x100 else f"<U+{code:04X}>"
