@@ -22,3 +22,14 @@ def one_line(text: str) -> str:
 def _spell(match: re.Match[str]) -> str:
     code = ord(match[0])
     return f"\\x{code:02x}" if code < 0x100 else f"<U+{code:04X}>"
+
+
+def shown(text: str) -> str:
+    """A memory's text for a screen: `visible`, and with the values of credentials masked."""
+    from loresift.review import mask
+
+    return visible(mask(text))
+
+
+def shown_line(text: str) -> str:
+    return one_line(shown(text[:2000]))

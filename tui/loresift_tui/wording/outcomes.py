@@ -1,0 +1,85 @@
+"""What a step did, in one line."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from loresift.change import Outcome, Step
+from loresift.selection import Move
+from loresift_tui.i18n import N_, _, ngettext
+from loresift_tui.safe_text import shown_line
+from loresift_tui.wording import name_of
+
+_DONE = {
+    "add": N_("Added {what}"),
+    "update": N_("Saved {what}"),
+    "forget": N_("Forgot {what}"),
+    "supersede": N_("Replaced {what}"),
+    "pin": N_("Pinned {what}"),
+    "unpin": N_("Unpinned {what}"),
+    "retire": N_("Retired {what}"),
+    "restore": N_("Restored {what}"),
+    "promote": N_("Brought up {what}"),
+    "tag": N_("Tagged {what}"),
+    "import": N_("Imported {what}"),
+    "extract": N_("Moved {what} into a topic file"),
+    "review": N_("Reviewed {what}"),
+    "set": N_("Changed {what}"),
+    "redact": N_("Erased a secret"),
+}
+
+
+def quoted(label: str, width: int = 28) -> str:
+    line = shown_line(label)
+    return "“" + (line if len(line) <= width else line[: width - 1].rstrip() + "…") + "”"
+
+
+def say_step(step: Step, width: int = 28) -> str:
+    """`Forgot 3 entries`, `Undid: Pinned “Prices are whole cents”`"""
+    if step.count > 1:
+        what = ngettext("{count:,} entry", "{count:,} entries", step.count).format(count=step.count)
+    elif step.count:
+        what = quoted(step.subject, width)
+    else:
+        what = name_of(step.subject.removeprefix("file:"))
+    template = _(_DONE[step.label]) if step.label in _DONE else _("{action}: {what}")
+    done = template.format(what=what, action=name_of(step.label).capitalize())
+    if step.action == "do":
+        return done
+    return (_("Undid: {step}") if step.action == "undo" else _("Redid: {step}")).format(step=done)
+
+
+def say_moves(moves: Sequence[Move], subject: str = "") -> list[str]:
+    """What entered and left the context. An entry labelled `subject` has just been named."""
+    gained = [move for move in moves if move.gained]
+    left = [move for move in moves if not move.gained and move.after != "partial"]
+    cut = [move for move in moves if not move.gained and move.after == "partial"]
+    parts = []
+    for group, itself, one, many in (
+        (
+            gained,
+            N_("it now reaches the agent"),
+            N_("{name} now reaches the agent"),
+            N_("{count:,} more now reach the agent"),
+        ),
+        (
+            left,
+            N_("it left the context"),
+            N_("{name} left the context"),
+            N_("{count:,} left the context"),
+        ),
+        (cut, N_("it is cut short"), N_("{name} is cut short"), N_("{count:,} are cut short")),
+    ):
+        if len(group) > 1:
+            parts.append(_(many).format(count=len(group)))
+        elif group:
+            label = group[0].entry.label
+            parts.append(_(itself) if label == subject else _(one).format(name=quoted(label, 20)))
+    return parts
+
+
+def say_outcome(outcome: Outcome, width: int = 28) -> str:
+    if outcome.step is None:
+        return _("Nothing changed")
+    subject = outcome.step.subject if outcome.step.count == 1 else ""
+    return " · ".join([say_step(outcome.step, width), *say_moves(outcome.moves, subject)])
