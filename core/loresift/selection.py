@@ -28,6 +28,8 @@ class Ask(Struct, frozen=True):
     """A budget to try in place of the store's own."""
     scratch: tuple[Entry, ...] = ()
     """One agent session's notes, which share the budget."""
+    picked: tuple[str, ...] | None = None
+    """A router's choice among the ids of `Selection.shortlist`."""
 
     @property
     def cap(self) -> int | None:
@@ -58,6 +60,8 @@ class Selection(Struct, frozen=True):
     notes: tuple[Reason, ...] = ()
     beyond: str = ""
     """For a format that cuts a document: the text after the cut."""
+    shortlist: tuple[str, ...] = ()
+    """The ids that a router should choose among, when the format would ask one."""
 
     def mark(self, entry: Entry) -> Injection:
         return self.marks.get(entry.id, "none")

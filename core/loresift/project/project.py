@@ -143,6 +143,8 @@ class Project:
     def destination(self) -> Store:
         """Where a new entry goes: the named source, else the only store, else the default."""
         existing, candidates = self.stores, list(self.candidates.values())
+        if self.scope == "project" and not self._store_name:
+            existing = [store for store in existing if not store.source.borrowed]
         if len(existing) == 1:
             return existing[0]
         format = self._format or DEFAULT_FORMAT

@@ -80,6 +80,7 @@ class Source(ABC, Generic[S]):
         root: Path | None,
         bucket: str = "",
         audience: str = "dsh",
+        borrowed: bool = False,
     ) -> None:
         self.env, self.user = env, user
         self.name = name
@@ -92,6 +93,8 @@ class Source(ABC, Generic[S]):
         """The checkout that refs are relative to. None if that isn't at hand."""
         self.audience = audience
         """Stores of one project with the same audience reach the same agent."""
+        self.borrowed = borrowed
+        """It may not be this project's own, so it takes a new entry only when it is named."""
         self.key = f"{self.format}:{os.path.realpath(path)}" + (bucket and f"#{bucket}")
         """Unique on this machine. `bucket` tells apart the stores that share a file."""
 
