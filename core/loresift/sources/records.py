@@ -48,7 +48,7 @@ class FileRecord(Record):
         self._read: bytes | None = None
 
     def read(self) -> Mapping[str, Any]:
-        self._read = data = files.read_bytes(self._path)
+        self._read = data = files.read_bytes(self._path, files.MAX_STORE_BYTES)
         return {"text": None if data is None else data.decode("utf-8", "surrogateescape")}
 
     def plan(self, values: Mapping[str, Any], now: int, actor: Actor) -> RecordPlan:

@@ -5,19 +5,35 @@ from loresift_tui.i18n import N_
 MESSAGES = {
     "lore.bad-id": N_("{path}: the id “{id}” is not six letters or digits."),
     "lore.cut": N_("Sent, but cut at {limit:bytes}, the most that one entry may take."),
+    "lore.git-ignored": N_(
+        "Git ignores the store, by “{pattern}” at line {line} of {path:file}, so new memories are "
+        "never committed or shared."
+    ),
     "lore.host-cap": N_("{host} takes at most {cap} characters, which is less than the budget."),
     "lore.left-out": N_("Not sent: {ahead} pinned or newer entries fill the budget."),
     "lore.needs-successor": N_(
         "An entry is superseded only by adding its successor. Otherwise use one of: {choices}."
     ),
     "lore.no-id": N_("{path} has no front matter with an id."),
+    "lore.no-index": N_("There is no INDEX.md for people to browse. The next write makes one."),
     "lore.no-room-for-frame": N_("Nothing is sent: the budget is too small for the frame."),
     "lore.no-root": N_("No project root was found, so the working folder stands in for it."),
+    "lore.no-successor": N_(
+        "{id} is superseded but names no successor, so the agent is told nothing in its place. "
+        "Restore it, or mark it stale."
+    ),
     "lore.off": N_("Nothing is sent: injection is switched off."),
     "lore.pinned": N_("Sent whole: pinned."),
+    "lore.pins-left-out": N_(
+        "Pinned entries alone overflow the budget. These are never sent: {ids}. Unpin some."
+    ),
     "lore.recent": N_("Sent whole: it is recent enough to fit."),
     "lore.refs-dropped": N_("Dropped refs that aren't relative paths inside the project: {refs}"),
     "lore.same-id": N_("{path} is skipped: {other} has the same id, {id}."),
+    "lore.setting-ignored": N_("The value of {name} in {path} is not allowed, and is ignored."),
+    "lore.stale-index": N_(
+        "INDEX.md no longer matches the entries, which misleads people who browse it. Rebuild it."
+    ),
     "lore.stale": N_("Not sent: it is stale and not pinned."),
     "lore.successor-stays": N_("Its successor {id} stays as it is."),
     "lore.superseded": N_("Not sent: it is superseded."),

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -17,7 +16,7 @@ from loresift.reason import Refusal, why
 from loresift.sources import front_matter
 from loresift.sources.editor import Editor
 from loresift.sources.lines import clean_body
-from loresift.sources.lore import entry_file, index_file
+from loresift.sources.lore import entry_file
 from loresift.sources.lore.snapshot import ID, STALE, LoreSnapshot, by_id
 from loresift.storage import files
 from loresift.storage.files import FileWrite
@@ -227,10 +226,8 @@ class LoreEditor(Editor[LoreSnapshot]):
         return version.entry
 
     def _index(self) -> list[FileWrite]:
-        path: Path = self.source.path / index_file.NAME
         try:
-            self.source.user.check_inside(path, self.source.path)
-            before = files.read_bytes(path, files.MAX_STORE_BYTES)
+            path, before = self._lore.read_index()
         except Refusal as refusal:
             self.notes.append(refusal.reason)
             return []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
 from loresift.entry import ACTIVE, Entry
@@ -13,6 +13,19 @@ NAME = "INDEX.md"
 
 _HEADER = "# Project memory\n\nRebuilt from `entries/` after each write. Edit the files there.\n\n"
 _MARKUP = re.compile(r"[\\\[\]<>`*_&]")
+_LINKED_ID = re.compile(r"--([0-9a-z]{6})\.md\b")
+_WORD = re.compile(r"\b[0-9a-z]{6}\b", re.A)
+
+
+def is_current(text: str, rebuilt: str, entries: Mapping[str, Entry]) -> bool:
+    """The plugin has its own layout, so an index that isn't ours is judged by what it names."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if text.startswith(_HEADER):
+        return text.split() == rebuilt.split()
+    if "\n<<<<<<< " in f"\n{text}" or not entries.keys() >= set(_LINKED_ID.findall(text)):
+        return False
+    words = set(_WORD.findall(text))
+    return all(e.id in words or e.status != ACTIVE or e.title in text for e in entries.values())
 
 
 class IndexText:

@@ -38,6 +38,8 @@ FIELDS = (
 class LoreSettings(Struct, frozen=True):
     listed: dict[str, Setting]
     problems: tuple[Problem, ...]
+    ignored: tuple[Problem, ...]
+    """Values that are set but not allowed."""
 
     def __getitem__(self, name: str) -> Any:
         return self.listed[name].value
@@ -46,12 +48,12 @@ class LoreSettings(Struct, frozen=True):
 def read_settings(env: Env, user: UserSettings) -> LoreSettings:
     row = plugin_row(env, PLUGIN)
     theirs = valid_settings(FIELDS, row.config)
-    table = user.table(TABLE)
     # TOML reads a bare dotted key as a nested table.
     nested = {
         f"autoExtract.{key}": value for key, value in user.table(TABLE, "autoExtract").items()
     }
-    ours = valid_settings(FIELDS, {**nested, **table})
+    table = {**nested, **user.table(TABLE)}
+    ours = valid_settings(FIELDS, table)
     listed = {}
     for field in FIELDS:
         name = field.name
@@ -62,4 +64,13 @@ def read_settings(env: Env, user: UserSettings) -> LoreSettings:
         else:
             setting = Setting(field, field.default, why("origin.default"), RECORD)
         listed[name] = setting
-    return LoreSettings(listed, row.problems)
+    ignored = [
+        Problem(path, why("lore.setting-ignored", name=field.name, path=path))
+        for field in FIELDS
+        for given, valid, path in (
+            (row.config, theirs, row.files.get(field.name, "")),
+            (table, ours, str(user.path)),
+        )
+        if given.get(field.name) is not None and field.name not in valid
+    ]
+    return LoreSettings(listed, row.problems, tuple(ignored))

@@ -22,6 +22,7 @@ from loresift.storage.folder import EntryFolder, Progress
 from loresift.storage.settings import UserSettings
 
 if TYPE_CHECKING:
+    from loresift.report import Diagnosis
     from loresift.sources.editor import Editor
     from loresift.sources.lore.index_file import IndexText
 
@@ -113,6 +114,21 @@ class LoreSource(Source[LoreSnapshot]):
     def settings(self, snapshot: LoreSnapshot) -> Sequence[Setting]:
         return list(snapshot.settings.listed.values())
 
+    def check(self, snapshot: LoreSnapshot, ask: Ask) -> Sequence[Diagnosis]:
+        from loresift.sources.lore.checks import check
+
+        return list(check(self, snapshot, ask))
+
+    def read_index(self) -> tuple[Path, bytes | None]:
+        """Raises `Refusal`, also for a link out of the store, as the index gets overwritten."""
+        from loresift.sources.lore.index_file import NAME
+
+        path = self.path / NAME
+        self.user.check_inside(path, self._within)
+        if path.is_symlink():
+            self.user.check_inside(path, self.path)
+        return path, files.read_bytes(path, files.MAX_STORE_BYTES)
+
     def _parse(self, name: str, data: bytes, status: os.stat_result) -> Entry:
         from loresift.sources.lore.entry_file import parse
 
@@ -122,16 +138,8 @@ class LoreSource(Source[LoreSnapshot]):
     def _current(self, changed: bool, unreadable: Reason | None) -> LoreSnapshot:
         old, in_force = self._snapshot, settings.read_settings(self.env, self.user)
         exists = unreadable is not None or os.path.isdir(self.path)
-        if (
-            old
-            and not changed
-            and (old.settings, old.exists, old.unreadable)
-            == (
-                in_force,
-                exists,
-                unreadable,
-            )
-        ):
+        state = in_force, exists, unreadable
+        if old and not changed and (old.settings, old.exists, old.unreadable) == state:
             return old
         entries: dict[str, Entry] = {}
         if unreadable:
