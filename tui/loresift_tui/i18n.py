@@ -3,13 +3,33 @@
 from __future__ import annotations
 
 import gettext
+import locale
+from collections.abc import Mapping
 from pathlib import Path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from loresift.storage.settings import UserSettings
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
 _LOCALES = Path(__file__).parent / "locales"
 _catalog: gettext.NullTranslations = gettext.NullTranslations()
 _language = "en"
+
+
+def choose_language(user_settings: UserSettings, variables: Mapping[str, str]) -> str:
+    """`language` in the `[app]` table of the user's settings, else the locale's, else English."""
+    names = (variables.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    in_force = next(filter(None, names), None) or locale.getlocale()[0] or "C"
+    # As in GNU gettext, LANGUAGE lists preferences, and the C locale overrules it.
+    preferred = "" if in_force in ("C", "POSIX") else variables.get("LANGUAGE", "")
+    for wish in (str(user_settings.table("app").get("language")), *preferred.split(":"), in_force):
+        if wish.lower().startswith(("zh", "chinese")):  # Windows spells its locales out
+            return "zh_CN"
+        if wish.lower().startswith("en"):
+            break
+    return "en"
 
 
 def set_language(language: str) -> None:

@@ -1,2 +1,61 @@
-def main() -> int:
-    return 0
+"""The `loresift` command. It imports only what the chosen command needs."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from collections.abc import Sequence
+
+from loresift_tui.cli import parsing
+from loresift_tui.cli.commands import load
+
+_INTERRUPTED = 130
+_LONG_LIVED = ("mcp", None)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """0: done. 1: refused, failed, or findings under `--check`. 2: wrong usage."""
+    name, words = parsing.split(sys.argv[1:] if arguments is None else arguments)
+    # Collecting costs a short run more time than the memory that it would free is worth.
+    gc.disable()
+    try:
+        return _hook(words) if name == "hook" else _run(name, words)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _hook(words: Sequence[str]) -> int:
+    """An agent waits for it at every prompt, and takes status 2 as an order to block that."""
+    try:
+        args = parsing.parse("hook", words)
+    except SystemExit:
+        return 0
+    return load("hook").run(args)
+
+
+def _run(name: str | None, words: Sequence[str]) -> int:
+    from loresift.env import Env
+    from loresift.reason import Refusal, why
+    from loresift.storage.settings import UserSettings
+    from loresift_tui import i18n
+    from loresift_tui.cli import output
+
+    output.prepare_streams()
+    if "--json" not in words:
+        env = Env.of_user()
+        i18n.set_language(i18n.choose_language(UserSettings(env), env.variables))
+    args = parsing.parse(name, words)
+    command = load(name)
+    if name in _LONG_LIVED:
+        gc.freeze()
+        gc.enable()
+    try:
+        return command.run(args)
+    except Refusal as refusal:
+        output.complain(refusal.reason)
+    except OSError as error:
+        output.complain(why("command.failed", cause=str(error)))
+    return 1

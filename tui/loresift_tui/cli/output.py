@@ -1,0 +1,88 @@
+"""Standard output and standard error. Nothing written here can drive a terminal or fail on text."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import os
+import sys
+from typing import TextIO
+
+from loresift.reason import Reason
+from loresift_tui.safe_text import shown, visible
+
+_STAND_IN = "loresift.stand-in"
+_ASCII = dict(zip("“”‘’·●◐◌○✓✗─→", "\"\"''-*+?.+x->", strict=True), **{"…": "..."})
+
+
+def prepare_streams() -> None:
+    codecs.register_error(_STAND_IN, _stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=_STAND_IN)
+
+
+def on_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
+def print_text(text: str) -> None:
+    """A line, or several, on standard output."""
+    write(visible(text) + "\n")
+
+
+def print_json(value: object) -> None:
+    write(to_json(value, indent=2 if on_terminal() else None) + "\n")
+
+
+def note(text: str) -> None:
+    """A line for people on standard error, which leaves the output fit for a pipe."""
+    write(visible(text) + "\n", sys.stderr)
+
+
+def complain(reason: Reason) -> None:
+    from loresift_tui.wording import say
+
+    note(f"loresift: {shown(say(reason))}")
+
+
+def stored(text: str) -> str:
+    """A memory's text, with credentials masked on a terminal and true in a pipe."""
+    return shown(text) if on_terminal() else visible(text)
+
+
+def to_json(value: object, indent: int | None = None) -> str:
+    """Readable where the output is UTF-8 and harmless; else escaped, which means the same."""
+    import json
+
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    in_utf8 = codecs.lookup(sys.stdout.encoding).name == "utf-8"
+    if (in_utf8 or text.isascii()) and visible(text) == text:
+        return text
+    return json.dumps(value, indent=indent)
+
+
+def encodable(text: str) -> str:
+    """The text as standard output will spell it, so that its width can be measured."""
+    encoding = sys.stdout.encoding
+    return text if text.isascii() else text.encode(encoding, _STAND_IN).decode(encoding)
+
+
+def write(text: str, stream: TextIO | None = None) -> None:
+    """Text that is already safe. A reader that has left, as `head` does, is no failure."""
+    stream = stream or sys.stdout
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        # Or Python would try again, and complain, as it exits.
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    missing = error.object[error.start : error.end]
+    return "".join(_ASCII.get(sign) or ascii(sign)[1:-1] for sign in missing), error.end
