@@ -1,0 +1,209 @@
+"""What can be wrong with a memoir store: in its files, and in what it holds."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from loresift.change import Change, replace_file
+from loresift.entry import ACTIVE, SUPERSEDED
+from loresift.reason import Reason, Refusal, why
+from loresift.report import Diagnosis, Severity
+from loresift.selection import Ask
+from loresift.sources.javascript import stringify
+from loresift.sources.memoir import document, hot, lock, markdown, settings
+from loresift.sources.memoir.block import Block
+from loresift.sources.memoir.items import NOTE, WORK, normalize
+from loresift.sources.memoir.languages import LANGUAGES
+from loresift.sources.memoir.snapshot import MemoirSnapshot
+from loresift.sources.memoir.store_file import siblings
+from loresift.storage import files
+
+if TYPE_CHECKING:
+    from loresift.sources.memoir.source import MemoirSource
+
+_NEAR_LIMIT = 0.9
+
+
+def check(source: MemoirSource, snapshot: MemoirSnapshot, ask: Ask) -> list[Diagnosis]:
+    return list(_Checkup(source, snapshot, ask).findings())
+
+
+class _Checkup:
+    def __init__(self, source: MemoirSource, snapshot: MemoirSnapshot, ask: Ask) -> None:
+        self._source, self._snapshot, self._ask = source, snapshot, ask
+        self._path = source.path
+
+    def findings(self) -> Iterator[Diagnosis]:
+        checks = [self._set_aside, self._lock, self._leftovers, self._settings, self._view]
+        if self._snapshot.bucket:
+            checks += self._size, self._untidy, self._ids, self._links, self._oversized, self._pins
+        for check in checks:
+            # A file that can't be read is among the snapshot's problems already.
+            with contextlib.suppress(Refusal, OSError):
+                yield from check()
+
+    def _set_aside(self) -> Iterator[Diagnosis]:
+        reported = {problem.path for problem in self._snapshot.problems}
+        for path in siblings(self._path, "corrupt"):
+            if str(path) not in reported:
+                yield self._found("warning", why("memoir.set-aside", path=str(path)), path)
+
+    def _lock(self) -> Iterator[Diagnosis]:
+        path = lock.lock_path(self._path)
+        content = lock.read_lock(path)
+        if content is None:
+            return
+        if lock.is_stale(content):
+            reason = why("memoir.dead-lock", path=str(path))
+            yield self._found("warning", reason, path, fix=self._rewrite(path, content, None))
+        elif _is_old(path) and lock.owner(content) is None:
+            reason = why("memoir.broken-lock", path=str(path))
+            yield self._found("error", reason, path, fix=self._rewrite(path, content, None))
+        elif _is_old(path) and (owner := lock.owner(content)):
+            yield self._found(
+                "warning", why("memoir.old-lock", path=str(path), pid=str(owner[0])), path
+            )
+
+    def _leftovers(self) -> Iterator[Diagnosis]:
+        view = self._source.view
+        paths = [*siblings(self._path, "tmp"), *(siblings(view.path, "tmp") if view else ())]
+        for path in filter(_is_old, paths):
+            if path.suffix == ".failed" and path.name.startswith(self._path.name):
+                yield self._found("warning", why("memoir.failed-write", path=str(path)), path)
+                continue
+            plain = not path.is_symlink() and path.stat().st_size <= files.MAX_NOTE_BYTES
+            fix = self._rewrite(path, files.read_bytes(path), None) if plain else ()
+            yield self._found("warning", why("memoir.leftover", path=str(path)), path, fix=fix)
+
+    def _settings(self) -> Iterator[Diagnosis]:
+        in_force, fix = self._snapshot.settings, tuple[Change, ...]()
+        if in_force.ignored:
+            path = in_force.path
+            with contextlib.suppress(Refusal):
+                data = files.read_bytes(path) or b""
+                repaired = settings.repaired(data, path)
+                settings.applied(repaired, path, in_force.from_profile)
+                fix = self._rewrite(path, data, repaired)
+            reason = why("memoir.settings-ignored", path=str(path), cause=in_force.ignored)
+            yield self._found("warning", reason, path, fix=fix)
+        elif self._snapshot.items and not in_force["announceToAgent"]:
+            yield self._found("note", why("memoir.off"), in_force.path)
+
+    def _view(self) -> Iterator[Diagnosis]:
+        view, snapshot = self._source.view, self._snapshot
+        if view is None or snapshot.unreadable:
+            return
+        if snapshot.strays:
+            # No fix: text from a clone should reach an agent only once a person has seen it.
+            reason = why("memoir.strays", count=len(snapshot.strays))
+            yield self._found("warning", reason, view.path, ids=tuple(snapshot.strays))
+        items = snapshot.items.values()
+        if items and (data := view.data()) is not None:
+            page = view.page(data, snapshot.bucket)
+            if count := markdown.absent(data.decode(), items):
+                rebuilt = markdown.render(page, items, snapshot.settings["language"])
+                reason = why("memoir.view-stale", path=str(view.path), count=count)
+                fix = self._rewrite(view.path, data, rebuilt)
+                yield self._found("warning", reason, view.path, fix=fix)
+
+    def _size(self) -> Iterator[Diagnosis]:
+        size, limit = self._path.stat().st_size, files.MAX_STORE_BYTES
+        if size > _NEAR_LIMIT * limit:
+            yield self._found("warning", why("memoir.near-limit", size=size, limit=limit))
+
+    def _untidy(self) -> Iterator[Diagnosis]:
+        projects = document.load_projects(self._source.file.read()[0] or b"", str(self._path))
+        lost = [
+            names
+            for spelling, project in projects.items()
+            if document.project_key(spelling) == self._source.project_key
+            and isinstance(project, dict)
+            and isinstance(project.get("entries"), list)
+            for raw in project["entries"]
+            if isinstance(raw, dict) and (names := _lost_keys(raw))
+        ]
+        if lost:
+            keys = sorted(set().union(*lost))
+            yield self._found("warning", why("memoir.untidy", count=len(lost), keys=keys))
+
+    def _ids(self) -> Iterator[Diagnosis]:
+        buckets = self._source.file.buckets().values()
+        uses = Counter(item["id"] for bucket in buckets for item in bucket.items.values())
+        items = self._snapshot.items
+        if ids := tuple(id for id, item in items.items() if uses[item["id"]] > 1):
+            repeated = sorted({items[id]["id"] for id in ids})
+            yield self._found("warning", why("memoir.same-id", ids=repeated), ids=ids)
+
+    def _links(self) -> Iterator[Diagnosis]:
+        entries = self._snapshot.entries.values()
+        if ids := tuple(e.id for e in entries if e.status == SUPERSEDED and not e.superseded_by):
+            yield self._found("note", why("memoir.no-successor", ids=ids), ids=ids)
+
+    def _oversized(self) -> Iterator[Diagnosis]:
+        in_force = self._snapshot.settings
+        limit = in_force["hotMemoryMaxTokens"]
+        alone = Block(LANGUAGES[in_force["language"]], limit)
+        ids = tuple(
+            id
+            for id, item in self._snapshot.items.items()
+            if item["status"] == ACTIVE
+            and item["section"] != NOTE
+            and not alone.fits(item["section"], alone.line(item.get("title", ""), item["content"]))
+        )
+        if ids:
+            yield self._found("warning", why("memoir.oversized", ids=ids, limit=limit), ids=ids)
+
+    def _pins(self) -> Iterator[Diagnosis]:
+        if not self._snapshot.settings["announceToAgent"]:
+            return
+        marks = hot.select(self._snapshot, self._ask).marks
+        unsent = [
+            entry
+            for entry in self._snapshot.entries.values()
+            if entry.pinned and entry.status == ACTIVE and entry.id not in marks
+        ]
+        if ids := tuple(entry.id for entry in unsent if entry.kind in (NOTE, WORK)):
+            yield self._found("note", why("memoir.idle-pins", ids=ids), ids=ids)
+        if ids := tuple(entry.id for entry in unsent if entry.kind not in (NOTE, WORK)):
+            yield self._found("warning", why("memoir.pins-without-room", ids=ids), ids=ids)
+
+    def _found(
+        self,
+        severity: Severity,
+        reason: Reason,
+        path: Path | None = None,
+        *,
+        ids: tuple[str, ...] = (),
+        fix: tuple[Change, ...] = (),
+    ) -> Diagnosis:
+        return Diagnosis(self._source.key, severity, str(path or self._path), reason, ids, fix)
+
+    def _rewrite(self, path: Path, old: bytes | None, new: bytes | None) -> tuple[Change, ...]:
+        """The fix that replaces a file, unless that is too large to be undone."""
+        if max(len(old or b""), len(new or b"")) > files.MAX_NOTE_BYTES:
+            return ()
+        before, after = (
+            None if d is None else d.decode("utf-8", "surrogateescape") for d in (old, new)
+        )
+        return (replace_file(self._source.key, path, before, after),)
+
+
+def _is_old(path: Path) -> bool:
+    return lock.wall_clock() - os.lstat(path).st_mtime * 1000 > lock.STALE_AFTER
+
+
+def _lost_keys(raw: Mapping[str, Any]) -> set[str]:
+    """The keys whose values the next write drops or resets."""
+    item = normalize(raw, 0)
+    return {
+        key
+        for key, value in raw.items()
+        if value not in (None, "", [], {}, item.get(key))
+        and key != "sessionId"
+        and stringify(value) != stringify(item.get(key))
+    }
