@@ -1,0 +1,116 @@
+"""What the index holds about an entry."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from zlib import crc32
+
+from tantivy import Document, SchemaBuilder
+
+from loresift.entry import ACTIVE, Entry
+from loresift.search import analysis
+from loresift.units import iso
+
+LAYOUT = 1
+"""Raise it with any change here or in `analysis`, so that older indexes are rebuilt."""
+
+STEMS = "stems"
+"""Stems and character pairs, in order: what ranking counts."""
+WORDS = "words"
+"""Words as written and single characters, in order: for phrases, prefixes and spelling."""
+TITLE = "title"
+"""The stems, pairs and characters of the title and the tags."""
+ID = "id"
+DATE = "date"
+"""The day it was written, as `2026-03-02`, `2026-03`, `2026`, `03-02` and `03`."""
+NUMBER = "number"
+STANDING = "standing"
+
+SCHEMA = (
+    SchemaBuilder()
+    .add_text_field(STEMS, tokenizer_name="whitespace")
+    .add_text_field(WORDS, tokenizer_name="whitespace")
+    .add_text_field(TITLE, tokenizer_name="whitespace", index_option="freq")
+    .add_text_field(ID, tokenizer_name="raw", index_option="basic")
+    .add_text_field(DATE, tokenizer_name="whitespace", index_option="basic")
+    .add_integer_field(NUMBER, indexed=True, fast=True)
+    .add_float_field(STANDING, fast=True)
+    .build()
+)
+
+_RETIRED_SHARE = 0.7
+_GAP = " | "  # no phrase reaches across it
+
+
+def fingerprint(entry: Entry) -> int:
+    """Differs when anything that the index holds about the entry does."""
+    text = (
+        f"{entry.title}\0{entry.body}\0{' '.join(entry.tags)}\0{' '.join(entry.refs)}\0"
+        f"{entry.status}{entry.pinned}{entry.created} {entry.updated}"
+    )
+    name = crc32(entry.id.encode("utf-8", "surrogatepass"))
+    return name << 32 | crc32(text.encode("utf-8", "surrogatepass"))
+
+
+def precedence(entry: Entry) -> tuple[bool, bool, int, str]:
+    """The order among equal scores: active, pinned, recent."""
+    return entry.status != ACTIVE, not entry.pinned, -entry.updated, entry.id
+
+
+def id_term(id: str) -> str:
+    return analysis.normalize(id).casefold()
+
+
+def documenter() -> Callable[[int, Entry], Document]:
+    """Turns entries into numbered documents, analysing each distinct word once."""
+    analyse = lru_cache(1 << 16)(_analyse)
+
+    def fields(text: str) -> list[tuple[str, str, str, str]]:
+        found = []
+        pieces = [text] if text.isascii() else analysis.UNSPACED.split(analysis.normalize(text))
+        for position, piece in enumerate(pieces):
+            if position % 2:
+                found.append((" ".join(analysis.pairs(piece)), " ".join(piece), "", ""))
+            else:
+                found += map(analyse, piece.split())
+        return found
+
+    def document(number: int, entry: Entry) -> Document:
+        gap = ("", _GAP, "", "")
+        head = [*fields(entry.title), gap, *fields(" ".join(entry.tags)), gap]
+        every = [*head, *fields(entry.body), gap, *fields(" ".join(entry.refs))]
+        stems, words, more_stems, more_words = map(" ".join, zip(*every, strict=True))
+        title = " ".join([f"{s} {more}" if w.isascii() else f"{s} {w}" for s, w, more, _ in head])
+        day = iso(entry.created)[:10]
+        made = Document()
+        made.add_text(STEMS, f"{stems} {more_stems}")
+        made.add_text(WORDS, words + _GAP + more_words)
+        made.add_text(TITLE, title)
+        made.add_text(ID, id_term(entry.id))
+        made.add_text(DATE, f"{day} {day[:7]} {day[:4]} {day[5:]} {day[5:7]}")
+        made.add_integer(NUMBER, number)
+        # The engine multiplies a score by log2(2 + standing).
+        share = 1 if entry.status == ACTIVE else _RETIRED_SHARE
+        made.add_float(STANDING, 4**share - 2.0)
+        return made
+
+    return document
+
+
+def _analyse(chunk: str) -> tuple[str, str, str, str]:
+    """Its stems and its words, then the other forms of each that an identifier is found by."""
+    if chunk.isascii() and chunk.isalpha() and chunk.islower():
+        word = analysis.fold(chunk)
+        return analysis.stem(word), word, "", ""
+    runs = list(analysis.runs(chunk))
+    words = analysis.words(chunk)
+    parts = [part for run in runs for part in analysis.parts(run)]
+    wholes = [whole for run in runs for whole in analysis.wholes(run)] if len(parts) > 1 else []
+    written = set(words)
+    return (
+        " ".join(map(analysis.stem, parts)),
+        " ".join(words),
+        " ".join(map(analysis.stem, wholes)),
+        _GAP.join(form for form in parts + wholes if form not in written),
+    )

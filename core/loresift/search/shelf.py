@@ -1,0 +1,83 @@
+"""One store's shards on disk, matched against its entries as they are now."""
+
+from __future__ import annotations
+
+import contextlib
+import shutil
+import time
+from pathlib import Path
+
+from loresift.entry import Entry
+from loresift.search.corpus import Part
+from loresift.search.postings import fingerprint, precedence
+from loresift.search.shard import Advance, Shard
+from loresift.sources.base import Snapshot
+
+_LARGEST_SHARD = 25_000
+_MOST_SMALL_SHARDS = 4
+_LEAST_LIVE_SHARE = 0.75
+_ABANDONED_SECONDS = 600
+
+
+class Shelf:
+    """A changed entry drops out of its shard and is `loose` until enough are worth a new one."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.snapshot: Snapshot | None = None
+        self.parts: list[Part] = []
+        self.loose: dict[int, Entry] = {}
+        """By fingerprint."""
+        self._prints: dict[int, int] = {}
+        """By the identity of each entry of `snapshot`."""
+
+    def follow(self, snapshot: Snapshot) -> None:
+        """Take up the shards that are there now, whichever process built them."""
+        if snapshot is self.snapshot and not any(part.shard.is_damaged() for part in self.parts):
+            return
+        entries, known = snapshot.entries.values(), self._prints.get
+        prints = [known(id(entry)) or fingerprint(entry) for entry in entries]
+        loose = dict(zip(prints, entries, strict=True))
+        parts, small = [], 0
+        for shard in sorted(self._shards(), key=lambda s: (-len(s.prints), str(s.folder))):
+            live = list(map(loose.get, shard.prints))
+            part = Part(shard, live)
+            small += len(live) < _LARGEST_SHARD // 2
+            if part.size < _LEAST_LIVE_SHARE * len(live) or small > _MOST_SMALL_SHARDS:
+                if shard.folder:
+                    shutil.rmtree(shard.folder, ignore_errors=True)
+                continue
+            parts.append(part)
+            for mark in shard.prints:
+                loose.pop(mark, None)
+        self._prints = dict(zip(map(id, entries), prints, strict=True))
+        self.snapshot, self.parts, self.loose = snapshot, parts, dict(loose)
+
+    def shelve(self, advance: Advance) -> None:
+        """Put the loose entries into new shards."""
+        ordered = sorted(self.loose.items(), key=lambda item: precedence(item[1]))
+        count = -(-len(ordered) // _LARGEST_SHARD)
+        for turn in range(count):
+            batch = ordered[turn::count]  # dealt out, so that shards have alike statistics
+            shard = Shard.on_disk(batch, self.folder, advance) or Shard.in_memory(batch, advance)
+            self.parts.append(Part(shard, [self.loose.pop(mark) for mark, _ in batch]))
+
+    def _shards(self) -> list[Shard]:
+        held = {part.shard.folder: part.shard for part in self.parts}
+        shards = []
+        with contextlib.suppress(OSError):
+            for folder in list(self.folder.iterdir()):
+                if folder.suffix == ".tmp":
+                    if time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
+                        shutil.rmtree(folder, ignore_errors=True)
+                    continue
+                shard = held.get(folder)
+                if shard is None or shard.is_damaged():
+                    shard = Shard.open(folder)
+                if shard:
+                    shards.append(shard)
+                else:
+                    shutil.rmtree(folder, ignore_errors=True)
+        return shards + [
+            part.shard for part in self.parts if part.shard.folder is None and part.size
+        ]
