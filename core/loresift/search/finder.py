@@ -121,7 +121,7 @@ def _obeys(token: Token, entry: Entry) -> bool:
 def _ranked(
     corpus: Corpus, parsed: Parsed, tests: Sequence[Test], limit: int | None, every: bool
 ) -> Results:
-    plan = planner.plan(corpus, parsed, every=every)
+    plan = (planner.strict if every else planner.ranked)(corpus, parsed)
     hits, total, hidden = ranking.matches(corpus, plan, None if tests else limit)
     if tests:
         for test in tests:

@@ -2,46 +2,180 @@
 
 from __future__ import annotations
 
-from loresift.search import analysis, spelling
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from loresift.search import analysis, dates, forms, reading, thesaurus
 from loresift.search.analysis import stem
+from loresift.search.chinese import FUNCTION_CHARACTERS
 from loresift.search.corpus import Corpus, Probe, term
-from loresift.search.english import FUNCTION_WORDS
+from loresift.search.forms import Forms
 from loresift.search.plan import Concept, Plan
-from loresift.search.postings import STEMS, WORDS
+from loresift.search.postings import DATE, ID, STEMS, WORDS, id_term
+from loresift.search.reading import Unit
 from loresift.search.syntax import Parsed, Token
 
-_MOST_RUNS = 64
-_MOST_COMPLETIONS = 12
-_ID = 30.0
+# Shares of a word's worth, which is its rarity.
+_SYNONYM = 0.5
+_PAIR = 0.6
+_CHARACTER = 0.3
+_FUNCTION_PAIR = 0.5
+_GUESS_IN_SENTENCE = 0.6
+_NEIGHBOURS = 0.2
+_PHRASE = 0.3
+_DATE = 1.0
+
+_ID_WORTH = 50.0
+_SHORTEST_ID_START = 4
+_SENTENCE = 4
 
 
-def phrase(token: Token) -> Probe:
-    """The token as it stands, or any form of it if it is one unquoted word."""
+def ranked(corpus: Corpus, parsed: Parsed) -> Plan:
+    """Any word may match, in any form that it may have been meant in."""
+    units = reading.units(parsed.words)
+    content = [unit for unit in units if not unit.is_filler] or units
+    names = list(_identifiers(corpus, units))
+    # An identifier that is there, asked for alone, doesn't bring in all that shares a part with it.
+    only_name = bool(names) and len({unit.run for unit in units}) == 1
+    ids = list(_ids(corpus, parsed.words))
+    words = _words(corpus, units, content, guess=not ids and not only_name)
+    concepts = [
+        *ids,
+        *names,
+        *(Concept(concept.forms, selects=not only_name) for concept in words),
+        *_characters(corpus, units),
+        *_closeness(corpus, parsed.words, content),
+        *_dates(corpus, parsed.words),
+    ]
+    return _with_conditions(Plan(concepts), parsed)
+
+
+def strict(corpus: Corpus, parsed: Parsed) -> Plan:
+    """Every word must match: as it is, or as the start of a word if no entry has it so."""
+    concepts = []
+    for token in parsed.words:
+        if ids := list(_ids(corpus, [token])):
+            concepts.append(Concept(_weighed(corpus, {_probe(token): 1}).forms | ids[0].forms))
+            continue
+        for run in dict.fromkeys(analysis.runs(token.text)):
+            found = _spellings(run)
+            if not analysis.is_unspaced(run) and not any(map(corpus.frequency, found)):
+                found |= forms.completions(corpus, "".join(analysis.parts(run)), 1)
+            concepts.append(_weighed(corpus, found))
+    return _with_conditions(Plan(concepts, every=True), parsed)
+
+
+def _with_conditions(plan: Plan, parsed: Parsed) -> Plan:
+    plan.required = [_probe(token) for token in parsed.words if token.quoted]
+    plan.excluded = list(map(_probe, parsed.excluded))
+    return plan
+
+
+def _probe(token: Token) -> Probe:
+    """The token as it stands, or in any inflection if it is one unquoted word."""
     words = analysis.words(token.text)
-    if len(words) == 1 and not token.quoted and not analysis.is_unspaced(words[0]):
-        return term(STEMS, stem(words[0]))
+    if len(words) == 1 and not token.quoted:
+        return forms.probe((stem(words[0]),))
     return Probe(WORDS, tuple(words))
 
 
-def plan(corpus: Corpus, parsed: Parsed, *, every: bool) -> Plan:
-    concepts = []
-    runs = [run for token in parsed.words for run in analysis.runs(token.text)][:_MOST_RUNS]
-    content = [run for run in runs if run.lower() not in FUNCTION_WORDS] or runs
-    for run in runs if every else content:
-        if analysis.is_unspaced(run):
-            probes = [term(STEMS if len(p) > 1 else WORDS, p) for p in analysis.pairs(run)]
-            concepts += [Concept({p: corpus.rarity(corpus.frequency(p))}) for p in probes]
-            continue
-        word = "".join(analysis.parts(run))
-        others = corpus.starting(word, _MOST_COMPLETIONS)
-        if not others and not every:
-            others = spelling.corrections(corpus, word)
-        forms = {term(STEMS, stem(other)): 0.6 for other in others} | {term(STEMS, stem(word)): 1}
-        worth = corpus.rarity(sum(map(corpus.frequency, forms)))
-        concepts.append(Concept({probe: share * worth for probe, share in forms.items()}))
-    return Plan(
-        concepts,
-        every,
-        [phrase(token) for token in parsed.words if token.quoted],
-        [phrase(token) for token in parsed.excluded],
+def _spellings(run: str) -> Forms:
+    """All of a run, however its parts are joined."""
+    if analysis.is_unspaced(run):
+        return {Probe(WORDS, tuple(run)): 1}
+    parts = analysis.parts(run)
+    return {Probe(STEMS, tuple(map(stem, parts))): 0.8, term(STEMS, stem("".join(parts))): 1}
+
+
+def _weighed(corpus: Corpus, found: Forms, weight: float = 1, *, selects: bool = True) -> Concept:
+    """The forms count as one word, so that a rare variant never outweighs the word itself."""
+    counts = {probe: count for probe in found if (count := corpus.frequency(probe))}
+    top = max((found[probe] for probe in counts), default=0)
+    main = sum(count for probe, count in counts.items() if found[probe] == top)
+    return Concept(
+        {p: weight * found[p] * corpus.rarity(max(count, main)) for p, count in counts.items()},
+        selects,
     )
+
+
+def _words(
+    corpus: Corpus, units: Sequence[Unit], content: Sequence[Unit], *, guess: bool
+) -> list[Concept]:
+    others: list[Forms] = [{} for _ in units]
+    for places, expressions in thesaurus.alternatives([unit.term for unit in units]):
+        for place in places:
+            others[place] |= dict.fromkeys(map(forms.probe, expressions), _SYNONYM)
+    for place, (one, other) in enumerate(pairwise(units)):
+        if not (one.unspaced or other.unspaced or one.is_filler or one.in_identifier):
+            joined = term(STEMS, stem(one.text + other.text))
+            others[place][joined] = others[place + 1][joined] = 0.9
+    concepts = {}
+    for unit, alternatives in zip(units, others, strict=True):
+        if unit not in content:
+            continue
+        found = forms.written(corpus, unit)
+        if guess and not unit.exact:
+            if not any(map(corpus.frequency, found)):
+                trust = _GUESS_IN_SENTENCE if len(units) >= _SENTENCE else 1
+                guesses = forms.guesses(corpus, unit)
+                found |= {probe: share * trust for probe, share in guesses.items()}
+            found = forms.relatives(corpus, unit) | alternatives | found
+        concepts[unit.term] = _weighed(corpus, found, _weight(unit))
+    return list(concepts.values())
+
+
+def _weight(unit: Unit) -> float:
+    if not unit.unspaced:
+        return 1
+    return _PAIR * (1 if FUNCTION_CHARACTERS.isdisjoint(unit.text) else _FUNCTION_PAIR)
+
+
+def _identifiers(corpus: Corpus, units: Sequence[Unit]) -> Iterator[Concept]:
+    for run, group in groupby((u for u in units if u.in_identifier), key=lambda unit: unit.run):
+        found, parts = _spellings(run), list(group)
+        if not any(map(corpus.frequency, found)) and not parts[0].exact:
+            whole = "".join(part.text for part in parts)
+            found = forms.completions(corpus, whole, 1) or forms.misspelt(corpus, whole)
+        if (concept := _weighed(corpus, found)).forms:
+            yield concept
+
+
+def _ids(corpus: Corpus, tokens: Sequence[Token]) -> Iterator[Concept]:
+    """An id that is also a plain word counts only if it is the whole query."""
+    for token in tokens:
+        text = id_term(token.text)
+        is_word = bool(corpus.frequency(term(WORDS, text)))
+        if corpus.frequency(probe := term(ID, text)):
+            if len(tokens) == 1 or not is_word:
+                yield Concept({probe: _ID_WORTH})
+        elif len(text) >= _SHORTEST_ID_START and not is_word and not text.isalpha():
+            starts = [term(ID, id) for id in corpus.starting(text, 5, ID)]
+            if live := list(filter(corpus.frequency, starts)):
+                yield Concept(dict.fromkeys(live, corpus.rarity(len(live))))
+
+
+def _characters(corpus: Corpus, units: Sequence[Unit]) -> Iterator[Concept]:
+    paired = (unit.text for unit in units if unit.unspaced and len(unit.text) > 1)
+    for character in dict.fromkeys("".join(paired)):
+        if character not in FUNCTION_CHARACTERS:
+            yield _weighed(corpus, {term(WORDS, character): 1}, _CHARACTER, selects=False)
+
+
+def _closeness(
+    corpus: Corpus, tokens: Sequence[Token], content: Sequence[Unit]
+) -> Iterator[Concept]:
+    """More for words that stand near each other, and more again for the very phrase."""
+    rarities = [corpus.rarity(corpus.frequency(forms.probe((u.term,)))) for u in content]
+    for (one, other), two in zip(pairwise(content), pairwise(rarities), strict=True):
+        if not one.unspaced and not other.unspaced:
+            near = Probe(STEMS, (one.term, other.term), slop=3)
+            yield Concept({near: _NEIGHBOURS * min(two)}, selects=False)
+    words = tuple(word for token in tokens for word in analysis.words(token.text))
+    if len(words) > 1 + content[0].unspaced:
+        yield Concept({Probe(WORDS, words): _PHRASE * sum(rarities)}, selects=False)
+
+
+def _dates(corpus: Corpus, tokens: Sequence[Token]) -> Iterator[Concept]:
+    for agreeing in dates.named(" ".join(token.text for token in tokens)):
+        found = {term(DATE, text): share for text, share in agreeing.items()}
+        yield _weighed(corpus, found, _DATE, selects=False)
