@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from loresift.change import Change, replace_file
@@ -23,10 +23,11 @@ _ABANDONED = 2 * MINUTE
 _TEMPORARY = re.compile(r".*\.(?:md|jsonl?|lock)(?:\..*)?\.tmp(?:\.\d[\w.]*)?", re.S)
 
 
-def check_debris(store: Store) -> Iterator[Diagnosis]:
+def check_debris(store: Store, named: Container[str]) -> Iterator[Diagnosis]:
+    """`named` are the paths that the format has more to say about."""
     old_enough = store.source.env.clock() - _ABANDONED
     temporaries: dict[bool, list[Path]] = {True: [], False: []}
-    for path, time in sorted(_suspects(store)):
+    for path, time in sorted(found for found in _suspects(store) if str(found[0]) not in named):
         if path.name.endswith(".lock"):
             if time < old_enough:
                 reason = why("doctor.dead-lock", path=str(path), since=time)

@@ -48,8 +48,7 @@ def _examine(store: Store) -> list[Diagnosis]:
     problems = [*snapshot.problems, *([own_problem] if own_problem else [])]
     if snapshot.unreadable and all(p.reason != snapshot.unreadable for p in problems):
         problems.append(Problem(str(store.source.path), snapshot.unreadable))
-    named = {diagnosis.path for diagnosis in own}
-    debris = (found for found in check_debris(store) if found.path not in named)
+    debris = check_debris(store, {diagnosis.path for diagnosis in own})
     return [*_unreadable(store, problems), *own, *check_entries(store, snapshot), *debris]
 
 

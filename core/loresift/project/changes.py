@@ -18,10 +18,13 @@ from loresift.stores.history import Past, join, next_to_redo, next_to_undo, read
 from loresift.stores.planning import Plan, Work
 from loresift.stores.recovery import settle
 from loresift.stores.store import Store
-from loresift.stores.writing import commit, exclusive
+from loresift.stores.writing import commit, exclusive, pass_over
 
 _Share = tuple[Store, Sequence[Work], Effect | None]
 """One store's part of a step, and the earlier effect that it reverts."""
+
+_PASSING = ("lock.", "write.", "file.", "link.")
+"""Refusals after which the same undo may yet succeed."""
 
 
 class FileDiff(Struct, frozen=True):
@@ -54,7 +57,7 @@ class Changes:
             return Outcome()
         undoable = not any(isinstance(change, Redact) for change in changes)
         step = Step(
-            new_step_id(),
+            self._new_id(),
             self._env.clock(),
             actor or self._actor,
             label or _label(changes[0]),
@@ -119,6 +122,9 @@ class Changes:
                     affected += store.journal.purge(entry_id)
         return affected
 
+    def _new_id(self) -> str:
+        return new_step_id(store.journal for store in self._stores().values())
+
     def _open_history(self) -> list[Past]:
         # A step that could not be reverted at all must not bar the way to earlier ones.
         return [past for past in self.history() if past.step.id not in self._stuck]
@@ -127,7 +133,7 @@ class Changes:
         found = [past for past in self.history() if past.step.id.endswith(step_id)]
         if len(found) != 1:
             raise Refusal("undo.unknown-step", step=step_id)
-        if found[0].reverted:
+        if found[0].reverted and not found[0].partly:
             raise Refusal("undo.already", step=step_id)
         if not found[0].step.undoable:
             raise Refusal("undo.impossible", step=step_id)
@@ -136,7 +142,7 @@ class Changes:
     def _revert(self, past: Past) -> Outcome:
         old = past.step
         step = Step(
-            new_step_id(),
+            self._new_id(),
             self._env.clock(),
             self._actor,
             old.label,
@@ -148,12 +154,15 @@ class Changes:
             for store, effect in past.effects()
         ]
         outcome = self._commit(step, shares, atomic=False)
+        if any(refusal.reason.code.startswith(_PASSING) for refusal in outcome.refusals):
+            return outcome
+        if outcome.step is None and outcome.refusals:
+            self._stuck.add(old.id)
+            return outcome
+        for store in past.stores:
+            pass_over(store, step)
         if outcome.step is None:
-            codes = {refusal.reason.code for refusal in outcome.refusals}
-            if not any(code.startswith(("lock.", "write.", "file.")) for code in codes):
-                self._stuck.add(old.id)
-            if not codes:
-                raise Refusal("undo.no-effect", label=old.subject)
+            raise Refusal("undo.no-effect", label=old.subject)
         return outcome
 
     def _commit(self, step: Step, shares: Sequence[_Share], atomic: bool) -> Outcome:

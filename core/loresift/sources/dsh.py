@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -40,7 +41,7 @@ def patch_files(env: Env) -> list[Path]:
 
 
 def plugin_row(env: Env, plugin: str) -> PluginRow:
-    enabled, problems = False, []
+    enabled, problems = _is_bundled(env, plugin), []
     config: dict[str, Any] = {}
     origins: dict[str, str] = {}
     for path in patch_files(env):
@@ -57,6 +58,19 @@ def plugin_row(env: Env, plugin: str) -> PluginRow:
                 config |= values
                 origins |= dict.fromkeys(values, str(path))
     return PluginRow(enabled, config, origins, tuple(problems))
+
+
+def _is_bundled(env: Env, plugin: str) -> bool:
+    """`dsh plugin add` lists a plugin in the profile's package.json, and writes no row."""
+    for path in dsh_home(env).glob("profiles/*/package.json"):
+        import json
+
+        with contextlib.suppress(Refusal, ValueError, RecursionError):
+            match json.loads(files.read_bytes(path, _MAX_PATCH_BYTES) or b"{}"):
+                case {"dsh": {"profile": {"bundles": [*bundles]}}}:
+                    if any(f"/{bundle}".endswith(f"/{plugin}") for bundle in bundles):
+                        return True
+    return False
 
 
 def load_yaml(text: str, path: str) -> Any:

@@ -27,6 +27,14 @@ _WINDOWS_RETRY_SECONDS = (0.02, 0.04, 0.08, 0.16, 0.2, 0.2, 0.2, 0.2)
 
 def read_bytes(path: str | Path, limit: int = MAX_NOTE_BYTES) -> bytes | None:
     """A regular file's content, or None if there is no such file."""
+    found = read_with_status(path, limit)
+    return found[0] if found else None
+
+
+def read_with_status(
+    path: str | Path, limit: int = MAX_NOTE_BYTES
+) -> tuple[bytes, os.stat_result] | None:
+    """The status is from before the read, so a later edit always changes it."""
     try:
         descriptor = os.open(path, _READ)
         try:
@@ -35,8 +43,11 @@ def read_bytes(path: str | Path, limit: int = MAX_NOTE_BYTES) -> bytes | None:
                 raise Refusal("file.not-regular", path=str(path))
             if status.st_size > limit:
                 raise Refusal("file.too-large", path=str(path), size=status.st_size, limit=limit)
-            with open(descriptor, "rb", buffering=0, closefd=False) as file:
-                return file.read()
+            data = os.read(descriptor, status.st_size + 1)
+            if len(data) != status.st_size:  # it is being written, or came only in part
+                with open(descriptor, "rb", closefd=False) as file:
+                    data += file.read(limit)
+            return data, status
         finally:
             os.close(descriptor)
     except (FileNotFoundError, NotADirectoryError):
@@ -71,9 +82,16 @@ class FileWrite(Struct, frozen=True):
     temporary: str | None = None
     """The temporary file's name, where the format prescribes one."""
     shared: bool = False
-    """It holds many entries, or is derived from them; undo restores its very bytes if it can."""
+    """Undoing its entries may not give its very bytes back, so the journal keeps a patch."""
     derived: bool = False
     """It can be rebuilt, so a difference or a failure here doesn't stop the change."""
+
+
+def mode_of(path: Path) -> int | None:
+    try:
+        return stat.S_IMODE(path.stat().st_mode)
+    except OSError:
+        return None
 
 
 def temporary_name(name: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -70,32 +70,25 @@ class EntryFolder:
         """
         self.recall()
         first, self._scanned = not self._scanned, True
-        suspects = None if touched is None or first else self._names(touched)
-        known, now = self._signatures, time.time_ns()
-        seen: set[str] = set()
-        stale: list[tuple[str, os.DirEntry[str]]] = []
+        listed: dict[str, os.DirEntry[str]] = {}
         unlisted: dict[str, Problem] = {}
-        for name, item in self._walk("", unlisted):
-            seen.add(name)
-            old = known.get(name)
-            if old and suspects is not None and name not in suspects:
-                continue
-            try:
-                if old and not item.is_symlink() and cache.signature(item.stat(), now) == old:
-                    continue
-            except OSError:
-                pass
-            stale.append((name, item))
+        self._list("", listed, unlisted)
+        known = self._signatures
+        gone = (known.keys() - listed.keys()) | (self.problems.keys() - listed.keys())
+        if touched is not None and not first:
+            named = self._names(touched)
+            listed = {n: item for n, item in listed.items() if n in named or not known.get(n)}
+        stale = self._stale(listed)
 
         changed = False
-        for name in (known.keys() | self.problems.keys()) - seen - unlisted.keys():
+        for name in gone - unlisted.keys():
             changed |= self._put(name, None)
         for name, problem in unlisted.items():
             changed |= self._put(name, problem)
-        for done, (name, item) in enumerate(stale):
+        for done, name in enumerate(stale):
             if progress and done % _PROGRESS_EVERY == 0:
                 progress(done, len(stale))
-            changed |= self._read(name, item)
+            changed |= self._read(name, listed[name])
         # A few stale files cost less to parse again than a large cache costs to write.
         if first and self._unsaved > len(self.entries) // 2000:
             self._save()
@@ -104,12 +97,12 @@ class EntryFolder:
     def _names(self, paths: Collection[str]) -> set[str]:
         return {path.removeprefix(self._prefix).replace(os.sep, "/") for path in paths}
 
-    def _walk(
-        self, under: str, unlisted: dict[str, Problem]
-    ) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    def _list(
+        self, under: str, listed: dict[str, os.DirEntry[str]], unlisted: dict[str, Problem]
+    ) -> None:
         try:
             with os.scandir(self._prefix + under) as listing:
-                items = list(listing)
+                items = {under + item.name: item for item in listing}
         except (FileNotFoundError, NotADirectoryError):
             return
         except OSError as error:
@@ -118,36 +111,46 @@ class EntryFolder:
             path = self.path(under)
             unlisted[under] = Problem(path, why("file.unreadable", path=path, cause=error.strerror))
             return
-        for item in items:
-            name = under + item.name
-            if item.is_dir(follow_symlinks=False):
-                if not self._descend(name):
-                    continue
-                if name.count("/") < MAX_DEPTH:
-                    yield from self._walk(name + "/", unlisted)
-                else:
-                    reason = why("file.too-deep", path=item.path, limit=MAX_DEPTH)
-                    unlisted[name] = Problem(item.path, reason)
-            elif self._wanted(name):
-                yield name, item
+        for name in [name for name in items if name not in self._signatures]:
+            if not items[name].is_dir(follow_symlinks=False):
+                if not self._wanted(name):
+                    del items[name]
+                continue
+            path = items.pop(name).path
+            if self._descend(name) and name.count("/") < MAX_DEPTH:
+                self._list(name + "/", listed, unlisted)
+            elif self._descend(name):
+                unlisted[name] = Problem(path, why("file.too-deep", path=path, limit=MAX_DEPTH))
+        listed |= items
+
+    def _stale(self, listed: dict[str, os.DirEntry[str]]) -> list[str]:
+        """Links always are, as the approval of their targets can change."""
+        known, now, stale = self._signatures, time.time_ns(), []
+        for name, item in listed.items():
+            try:
+                old = known.get(name)
+                if not old or item.is_symlink() or cache.signature(item.stat(), now) != old:
+                    stale.append(name)
+            except OSError:
+                stale.append(name)
+        return stale
 
     def _read(self, name: str, item: os.DirEntry[str]) -> bool:
+        now = time.time_ns()
         try:
             if item.is_symlink():
                 self._check_link(Path(item.path))
-            now, status = time.time_ns(), os.stat(item.path)
-            data = files.read_bytes(item.path)
-            if data is None:
+            if (found := files.read_with_status(item.path)) is None:
+                if item.is_symlink():
+                    raise Refusal("link.broken", path=item.path)
                 return self._put(name, None)
-            changed = self._put(name, self._parse(name, data, status))
+            changed = self._put(name, self._parse(name, *found))
         except Refusal as refusal:
             return self._put(name, refusal.problem(item.path))
         except OSError as error:
             reason = why("file.unreadable", path=item.path, cause=error.strerror)
-            return self._put(
-                name, Problem(item.path, reason) if os.path.lexists(item.path) else None
-            )
-        self._signatures[name] = cache.signature(status, now)
+            return self._put(name, Problem(item.path, reason))
+        self._signatures[name] = cache.signature(found[1], now)
         self._unsaved += 1
         return changed
 

@@ -9,8 +9,9 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from hashlib import blake2b
 from pathlib import Path
 from typing import TypeVar
@@ -28,6 +29,7 @@ KEEP_DAYS = 90
 KEEP_STEPS = 5_000
 _MAX_PATCH_BYTES = 256 << 10
 _DONE, _PENDING = ".json", ".pending"
+_ID = re.compile("[0-9a-f]{18}")
 
 T = TypeVar("T")
 
@@ -75,6 +77,8 @@ class FileNote(Struct, frozen=True):
     shared: bool = False
     derived: bool = False
     patch: Patch | None = None
+    mode: int | None = None
+    """Of a file that was deleted."""
 
 
 class Effect(Struct, frozen=True):
@@ -86,9 +90,18 @@ class Effect(Struct, frozen=True):
     made_folders: tuple[str, ...] = ()
 
 
-def new_step_id() -> str:
-    """Ids sort by time."""
-    return f"{time.time_ns() // 1000:014x}{os.urandom(2).hex()}"
+def describe(step: Step, effect: Effect) -> Step:
+    """The step with the summary that history lists it by."""
+    if effect.deltas:
+        return replace(step, count=len(effect.deltas), subject=effect.deltas[0].entry.label[:300])
+    return replace(step, count=0, subject=effect.records[0].record if effect.records else "")
+
+
+def new_step_id(journals: Iterable[Journal]) -> str:
+    """Ids sort by time, and after all that the journals hold even if the clock was put back."""
+    latest = max((journal.latest_id() for journal in journals), default="")
+    microseconds = max(time.time_ns() // 1000, int(latest[:14] or "0", 16) + 1)
+    return f"{microseconds:014x}{os.urandom(2).hex()}"
 
 
 class Journal:
@@ -96,14 +109,26 @@ class Journal:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder / f"v{FORMAT_VERSION}"
-        self._steps: dict[str, Step | None] = {}
+        self._steps: dict[tuple[str, int], Step | None] = {}
 
     def steps(self) -> list[Step]:
         """The finished steps, oldest first."""
-        self._steps = {
-            id: self._steps.get(id) or self._read(id + _DONE, 0, Step) for id in self._ids(_DONE)
-        }
+        # Another process may have erased a subject, which it does by replacing the file.
+        try:
+            with os.scandir(self.folder) as listing:
+                found = sorted((item.name, item.inode()) for item in listing)
+        except OSError:
+            return []
+        done = (file for file in found if file[0].endswith(_DONE))
+        self._steps = {f: self._steps.get(f) or self._read(f[0], 0, Step) for f in done}
         return [step for step in self._steps.values() if step]
+
+    def latest_id(self) -> str:
+        newest_first = sorted(self._names(), reverse=True)
+        return next((match[0] for match in map(_ID.match, newest_first) if match), "")
+
+    def holds(self, id: str) -> bool:
+        return any(os.path.exists(self.folder / (id + suffix)) for suffix in (_DONE, _PENDING))
 
     def effect(self, id: str) -> Effect | None:
         return self._read(id + _DONE, 1, Effect)
@@ -131,37 +156,50 @@ class Journal:
         for suffix in (_PENDING, _DONE):
             files.remove(self.folder / (id + suffix))
 
+    def sweep(self) -> None:
+        """Remove what a kill left half written, which holds text that no purge would find."""
+        for name in self._names():
+            if name.endswith(".tmp"):
+                files.remove(self.folder / name)
+
     def purge(self, entry_id: str | None = None) -> int:
         """Erase every step, or one entry's text from all of them. Returns the steps affected."""
+        if entry_id is None:
+            count = len(self._ids(_DONE))
+            for name in self._names():
+                files.remove(self.folder / name)
+            return count
         affected = 0
         for step in self.steps():
             effect = self.effect(step.id) or Effect()
             kept = tuple(delta for delta in effect.deltas if delta.id != entry_id)
-            holds_it = entry_id is None or len(kept) < len(effect.deltas)
-            affected += holds_it
-            if entry_id is None or (holds_it and not kept and not effect.records):
+            if len(kept) == len(effect.deltas):
+                continue
+            affected += 1
+            if kept or effect.records:
+                effect = Effect(kept, effect.records)
+                self._write(step.id + _DONE, describe(step, effect), effect)
+            else:
                 self.drop(step.id)
-            elif holds_it:
-                subject = kept[0].entry.label if kept else effect.records[0].record
-                step = replace(step, count=len(kept), subject=subject)
-                self._write(step.id + _DONE, step, replace(effect, deltas=kept))
         self.drop_patches()
         return affected
 
     def drop_patches(self) -> None:
         """A patch can hold any part of any entry. Undo does without, entry by entry."""
-        self._steps.clear()
         for step in self.steps():
             effect = self.effect(step.id)
-            if effect and any(note.shared for note in effect.files):
-                self._write(step.id + _DONE, step, replace(effect, files=()))
+            if effect and any(note.patch for note in effect.files):
+                notes = tuple(replace(note, patch=None) for note in effect.files)
+                self._write(step.id + _DONE, step, replace(effect, files=notes))
 
-    def _ids(self, suffix: str) -> list[str]:
+    def _names(self) -> list[str]:
         try:
-            names = os.listdir(self.folder)
+            return os.listdir(self.folder)
         except OSError:
             return []
-        return sorted(name.removesuffix(suffix) for name in names if name.endswith(suffix))
+
+    def _ids(self, suffix: str) -> list[str]:
+        return sorted(name.removesuffix(suffix) for name in self._names() if name.endswith(suffix))
 
     def _write(self, name: str, step: Step, effect: Effect) -> None:
         # The standard encoder, as it can escape lone surrogates.
@@ -171,7 +209,7 @@ class Journal:
     def _read(self, name: str, line: int, kind: type[T]) -> T | None:
         with (
             contextlib.suppress(OSError, ValueError, msgspec.ValidationError),
-            open(self.folder / name, "rb") as file,
+            open(os.path.join(self.folder, name), "rb") as file,
         ):
             for _ in range(line):
                 file.readline()

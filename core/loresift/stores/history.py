@@ -17,7 +17,9 @@ class Past(Struct, frozen=True):
     step: Step
     stores: tuple[Store, ...]
     reverted: bool = False
-    """A later step has reverted this one, so it can't be again."""
+    """A later step has reverted this one, so undo and redo pass over it."""
+    partly: bool = False
+    """Reverting left some of its entries as they were. Named by its id, it can be tried again."""
     undone: bool = False
     """Its effect is gone now: reverted, and not brought back by a redo."""
 
@@ -29,30 +31,37 @@ class Past(Struct, frozen=True):
 def read_history(stores: Sequence[Store]) -> list[Past]:
     """Newest first. A step that a crash cut short counts for what reached the disk."""
     merged: dict[str, Past] = {}
+    finished: set[tuple[str, str | None]] = set()
     for store in stores:
         pending = (assess(store, *part) for part in store.journal.pending())
         steps = {step.id: step for step in (landed[0] for landed in pending if landed)}
         steps |= {step.id: step for step in store.journal.steps()}
+        finished |= {(store.key, step.reverts) for step in steps.values() if step.complete}
         for step in steps.values():
             if earlier := merged.get(step.id):
                 merged[step.id] = Past(join(earlier.step, step), (*earlier.stores, store))
             else:
                 merged[step.id] = Past(step, (store,))
     history = []
-    reverter_undone: dict[str, bool] = {}
+    reverters: dict[str, list[Past]] = {}
     for id in sorted(merged, reverse=True):
         past = merged[id]
-        if id in reverter_undone:
-            past = replace(past, reverted=True, undone=not reverter_undone[id])
+        # An undo that was cut short leaves the step open, so that the next one finishes it.
+        if id in reverters and all((store.key, id) in finished for store in past.stores):
+            partly = sum(later.step.count for later in reverters[id]) < past.step.count
+            past = replace(past, reverted=True, partly=partly, undone=not reverters[id][0].undone)
         if past.step.reverts:
-            reverter_undone.setdefault(past.step.reverts, past.undone)
+            reverters.setdefault(past.step.reverts, []).append(past)
         history.append(past)
-    return history
+    # An undo that found nothing to write is recorded only to close its step.
+    return [
+        past for past in history if past.step.subject or past.step.count or not past.step.reverts
+    ]
 
 
 def join(step: Step, share: Step) -> Step:
     """One step from the shares that two stores hold of it."""
-    first = step if step.count or not share.count else share
+    first = max(step, share, key=lambda part: (bool(part.count), bool(part.subject)))
     return replace(first, count=step.count + share.count, complete=step.complete and share.complete)
 
 

@@ -30,12 +30,14 @@ from loresift.entry import ACTIVE, Draft, Entry
 from loresift.reason import Reason, Refusal
 from loresift.sources.editor import Editor
 from loresift.storage.files import FileWrite
+from loresift.stores.duplicates import TwinIndex
 from loresift.stores.store import Store
 
 Work = Change | Delta | RecordDelta
 """A change to make, or a delta to revert."""
 
 _DRAFT_FIELDS = ("title", "body", "tags", "refs", "kind")
+_FEW_ADDS = 8
 
 
 def record_names(work: Iterable[Work]) -> list[str]:
@@ -51,6 +53,7 @@ class Plan:
         self._new_ids: dict[str, str] = {}
         self._record_writes: list[FileWrite] = []
         self._record_notes: list[Reason] = []
+        self._many_adds = sum(isinstance(item, Add) for item in work) > _FEW_ADDS
         self.records: list[RecordDelta] = []
         results = {}
         for position, item in enumerate(work):
@@ -79,14 +82,26 @@ class Plan:
         return [*(self.editor.notes if self.edits_entries else ()), *self._record_notes]
 
     def writes(self) -> list[FileWrite]:
-        writes = (*(self.editor.writes() if self.edits_entries else ()), *self._record_writes)
-        return [write for write in writes if write.before != write.after]
+        by_records = {write.path for write in self._record_writes}
+        kept = (write for write in self._entry_writes if write.path not in by_records)
+        return [*kept, *self._record_writes]
+
+    @cached_property
+    def _entry_writes(self) -> list[FileWrite]:
+        return _effective(self.editor.writes()) if self.edits_entries else []
+
+    @cached_property
+    def _twins(self) -> TwinIndex:
+        return TwinIndex(self._store.duplicates, self.editor.entries())
 
     def _attempt(self, item: Work) -> Result:
         try:
-            return Result(item, self._make(item))
+            entry = self._make(item)
         except Refusal as refusal:
             return Result(item, refusal=refusal)
+        if entry and self._many_adds:
+            self._twins.add(entry)
+        return Result(item, entry)
 
     def _make(self, item: Work) -> Entry | None:
         editor = self.editor
@@ -126,14 +141,21 @@ class Plan:
         draft = self._store.source.adapt(change.draft)
         self._check_draft(draft)
         old = self._get(change.supersedes) if change.supersedes else None
-        if not change.force:
-            twin = self._store.duplicates.twin(draft, self.editor.entries(), old.id if old else "")
-            if twin:
-                raise Refusal("entry.duplicate", twin, id=twin.id, label=twin.label)
+        if not change.force and (twin := self._twin(draft, old.id if old else "")):
+            raise Refusal("entry.duplicate", twin, id=twin.id, label=twin.label)
         new = self.editor.add(draft)
         if old and old.id != new.id:
             self.editor.supersede(self._get(old.id), new)
         return self._get(new.id)
+
+    def _twin(self, draft: Draft, ignore: str) -> Entry | None:
+        if self._many_adds:
+            entries: Iterable[Entry] = filter(
+                None, map(self.editor.get, self._twins.candidates(draft))
+            )
+        else:
+            entries = self.editor.entries()
+        return self._store.duplicates.twin(draft, entries, ignore)
 
     def _check_draft(self, draft: Draft) -> None:
         if not draft.label.strip():
@@ -146,12 +168,12 @@ class Plan:
 
     def _update(self, change: Update) -> Entry:
         entry = self._get(change.id)
-        _check_conflict(entry, change.base, change.fields)
         declared = {field.name for field in self._store.source.fields(self._snapshot, entry)}
         fields = {
             name: tuple(value) if isinstance(value, list) else value
             for name, value in change.fields.items()
         }
+        _check_conflict(entry, change.base, fields)
         # Where a format has no such field, these two still mean something.
         verbs = []
         if "status" in fields and "status" not in declared:
@@ -206,7 +228,8 @@ class Plan:
                 moved_on = [
                     key
                     for key in base
-                    if current.get(key) not in (_plain(base[key]), wanted.get(key, base[key]))
+                    if values.get(key, current.get(key))
+                    not in _plain([base[key], wanted.get(key, base[key])])
                 ]
                 if moved_on:
                     refusal = Refusal("record.conflict", record=name, fields=moved_on)
@@ -214,13 +237,26 @@ class Plan:
                 else:
                     values |= _plain(wanted)
             plan = record.plan(values, self._now, self._actor) if values else None
+            writes = _effective(plan.writes) if plan else []
+            self._check_unwritten(writes)
         except Refusal as refusal:
             return {position: Result(item, refusal=refusal) for position, item in mine.items()}
         if plan and (after := {k: v for k, v in plan.values.items() if v != current.get(k)}):
             self.records.append(RecordDelta(name, {key: current.get(key) for key in after}, after))
-            self._record_writes += plan.writes
+            self._record_writes += writes
             self._record_notes += plan.notes
         return {position: Result(item) for position, item in mine.items()} | results
+
+    def _check_unwritten(self, writes: Sequence[FileWrite]) -> None:
+        """Each was planned from the file on disk, so a second would take back the first."""
+        paths = {write.path for write in writes}
+        for other in (*self._entry_writes, *self._record_writes):
+            if other.path in paths and not other.derived:
+                raise Refusal("record.same-file", path=str(other.path))
+
+
+def _effective(writes: Iterable[FileWrite]) -> list[FileWrite]:
+    return [write for write in writes if write.before != write.after]
 
 
 def _plain(value: Any) -> Any:

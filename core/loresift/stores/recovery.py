@@ -11,17 +11,10 @@ from msgspec.structs import replace
 from loresift.change import Delta, RecordDelta, Step, Version
 from loresift.reason import Refusal
 from loresift.storage import files
-from loresift.storage.journal import Effect, FileNote, fingerprint
+from loresift.storage.journal import Effect, FileNote, describe, fingerprint
 from loresift.stores.store import Store
 
 _UNREADABLE = "unreadable"
-
-
-def describe(step: Step, effect: Effect) -> Step:
-    """The step with the summary that history lists it by."""
-    if effect.deltas:
-        return replace(step, count=len(effect.deltas), subject=effect.deltas[0].entry.label[:300])
-    return replace(step, count=0, subject=effect.records[0].record if effect.records else "")
 
 
 def assess(store: Store, step: Step, effect: Effect) -> tuple[Step, Effect] | None:
@@ -43,9 +36,9 @@ def assess(store: Store, step: Step, effect: Effect) -> tuple[Step, Effect] | No
     return replace(describe(step, landed), complete=complete), landed
 
 
-def settle(store: Store) -> list[Step]:
+def settle(store: Store) -> None:
     """Close the pending steps, and tidy up after them. The caller holds the store's lock."""
-    settled = []
+    store.journal.sweep()
     for step, effect in store.journal.pending():
         for note in effect.files:
             _tidy(note)
@@ -53,10 +46,8 @@ def settle(store: Store) -> list[Step]:
             if landed != (step, effect):
                 store.journal.begin(*landed)
             store.journal.finish(step)
-            settled.append(landed[0])
         else:
             store.journal.drop(step.id)
-    return settled
 
 
 def _landed_deltas(store: Store, effect: Effect, only_us: bool) -> tuple[Delta, ...]:
@@ -72,9 +63,22 @@ def _landed_deltas(store: Store, effect: Effect, only_us: bool) -> tuple[Delta, 
             continue
         if _same(current, delta.after) and not _same(delta.before, delta.after):
             landed.append(delta)
-        elif not _same(current, delta.before):
-            landed.append(replace(delta, after=current) if only_us else delta)
+        elif only_us and not _same(current, delta.before):
+            landed.append(replace(delta, after=current))
+        elif not only_us and _may_have_landed(delta, current):
+            landed.append(delta)
     return tuple(landed)
+
+
+def _may_have_landed(delta: Delta, current: Version | None) -> bool:
+    """For an entry that someone else has written since: is what the step did still to be seen?"""
+    if delta.before is None:
+        return current is not None
+    if current is None or delta.after is None:
+        return current is None
+    before, after = delta.before.entry, delta.after.entry
+    ours = (n for n in before.__struct_fields__ if before.value(n) != after.value(n))
+    return any(current.entry.value(n) != before.value(n) for n in ours if n != "updated")
 
 
 def _same(one: Version | None, other: Version | None) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,12 +14,12 @@ from loresift.change import Add, Outcome, RecordDelta, Redact, Result, SetRecord
 from loresift.reason import Reason, Refusal, why
 from loresift.storage import files
 from loresift.storage.files import FileWrite
-from loresift.storage.journal import Effect, FileNote, Journal, Patch, fingerprint
+from loresift.storage.journal import Effect, FileNote, Patch, describe, fingerprint
 from loresift.storage.landing import Landing, Raced
 from loresift.storage.locks import os_lock
-from loresift.storage.scrub import scrub_private_files
+from loresift.stores.erasure import erase_our_copies
 from loresift.stores.planning import Plan, Work, record_names
-from loresift.stores.recovery import describe, settle
+from loresift.stores.recovery import assess, settle
 from loresift.stores.store import Store
 
 _ATTEMPTS = 20
@@ -50,12 +49,20 @@ def commit(
             if outcome.step and store.source.traits.unlocked:
                 outcome = _yield_to_twin(store, outcome)
             if secrets := [s for item in work if isinstance(item, Redact) for s in item.secrets]:
-                _erase_our_copies(store, secrets)
+                erase_our_copies(store, secrets)
             return outcome
     except Refusal as refusal:
         return _refused(work, refusal)
     except OSError as error:
         return _refused(work, _failure(error, store))
+
+
+def pass_over(store: Store, step: Step) -> None:
+    """Record an undo that had nothing to write in this store, so that it isn't tried again."""
+    if not store.journal.holds(step.id):
+        with contextlib.suppress(OSError, Refusal), exclusive(store):
+            store.journal.begin(step, Effect())
+            store.journal.finish(step)
 
 
 @contextlib.contextmanager
@@ -78,9 +85,11 @@ def _write(
         if refusal and atomic:
             return _refused(work, refusal)
         writes = plan.writes()
+        if reverting:
+            writes = _with_original_modes(writes, reverting)
         if reverting and not refusal:
             writes = _with_original_bytes(writes, reverting)
-        if all(write.derived for write in writes) and step.undoable:
+        if all(write.derived for write in writes) and (step.undoable or refusal):
             return Outcome(tuple(plan.results), notes=tuple(plan.notes))
         landing = Landing(writes)
         effect = _effect(plan, landing) if step.undoable else Effect()
@@ -89,15 +98,16 @@ def _write(
         try:
             landing.land()
         except (Raced, OSError) as error:
-            if landing.landed:
-                return _partly_done(store, plan, error)
+            if any(not item.write.derived for item in landing.landed):
+                return _partly_done(store, plan, step, effect, error)
             store.journal.drop(step.id)
             _remove_if_empty(effect.made_folders)
             if isinstance(error, OSError):
                 raise
             time.sleep(os.urandom(1)[0] / 255 * 0.002 * attempt)
             continue
-        store.journal.finish(step)
+        with contextlib.suppress(OSError):  # it stays pending, and the next write settles it
+            store.journal.finish(step)
         _remove_if_empty(reverting.made_folders if reverting else ())
         store.load([str(write.path) for write in writes])
         return Outcome(
@@ -121,10 +131,20 @@ def _effect(plan: Plan, landing: Landing) -> Effect:
                 write.shared,
                 write.derived,
                 patch,
+                files.mode_of(write.path) if new is None else None,
             )
         )
     folders = tuple(map(str, landing.missing_folders()))
     return Effect(tuple(plan.deltas), tuple(plan.records), tuple(notes), folders)
+
+
+def _with_original_modes(writes: list[FileWrite], reverting: Effect) -> list[FileWrite]:
+    """A private file must not come back readable by all."""
+    modes = {note.path: note.mode for note in reverting.files}
+    return [
+        replace(write, mode=modes.get(str(write.path))) if write.mode is None else write
+        for write in writes
+    ]
 
 
 def _with_original_bytes(writes: list[FileWrite], reverting: Effect) -> list[FileWrite]:
@@ -154,7 +174,7 @@ def _as_loaded(store: Store, results: Sequence[Result]) -> tuple[Result, ...]:
     )
 
 
-def _partly_done(store: Store, plan: Plan, error: Exception) -> Outcome:
+def _partly_done(store: Store, plan: Plan, step: Step, effect: Effect, error: Exception) -> Outcome:
     """Some files were replaced and the rest could not be. History records just those."""
     cause = (
         _failure(error, store)
@@ -162,13 +182,15 @@ def _partly_done(store: Store, plan: Plan, error: Exception) -> Outcome:
         else Refusal("write.raced", path=str(store.source.path))
     )
     refusal = Refusal("write.partial", cause=cause.reason)
-    steps = settle(store)
+    landed = assess(store, step, effect)
+    with contextlib.suppress(OSError):
+        settle(store)
     store.load()
     results = (
         Result(result.change, result.entry and store.entries.get(result.entry.id), refusal)
         for result in plan.results
     )
-    return Outcome(tuple(results), steps[-1] if steps else None)
+    return Outcome(tuple(results), landed[0] if landed else None)
 
 
 def _yield_to_twin(store: Store, outcome: Outcome) -> Outcome:
@@ -190,16 +212,6 @@ def _yield_to_twin(store: Store, outcome: Outcome) -> Outcome:
             return _refused([change], refusal)
     note = why("entry.near-duplicate", id=twin.id, label=twin.label)
     return replace(outcome, notes=(*outcome.notes, note))
-
-
-def _erase_our_copies(store: Store, secrets: Sequence[str]) -> None:
-    env = store.source.env
-    shutil.rmtree(store.source.cache_dir, ignore_errors=True)
-    # Stores can share a file, so another store's patches can hold this one's text.
-    for folder in store.state_dir.parent.glob("*/journal"):
-        Journal(folder).drop_patches()
-    scrub_private_files(env.state_dir, secrets)
-    store.journal.drop_patches()
 
 
 def _stale_files(landing: Landing) -> list[Reason]:

@@ -22,12 +22,14 @@ MESSAGES = {
     "field.wrong-type": N_("The {field:name} can't be “{value}”."),
     "file.empty": N_("{path} is empty."),
     "file.merge-conflict": N_("{path} has merge conflict markers at line {line}."),
+    "file.not-a-folder": N_("{path} should be a folder, but is a file or a broken link."),
     "file.not-regular": N_("{path} is not a regular file."),
     "file.not-utf8": N_("{path} is not UTF-8 (line {line}). Save it as UTF-8, not UTF-16 or ANSI."),
     "file.too-deep": N_("{path} is more than {limit} folders deep, and was not read."),
     "file.too-large": N_("{path} is {size:bytes}; the limit is {limit:bytes}."),
     "file.unreadable": N_("{path} can't be read: {cause}."),
     "front-matter.unclosed": N_("{path}: the front matter from line {line} has no closing ---."),
+    "link.broken": N_("{path} is a link to something that isn't there."),
     "link.outside": N_(
         "{path} leads outside the project, to {target}. To allow that: loresift trust {target}"
     ),
@@ -38,6 +40,7 @@ MESSAGES = {
     "project.not-a-folder": N_("{path} is not a folder."),
     "project.unknown-source": N_("There is no source “{source}”. Use one of: {choices}."),
     "record.conflict": N_("Someone else changed {fields} meanwhile. Nothing was written."),
+    "record.same-file": N_("Another change in this step also writes {path}. Make them one by one."),
     "record.unsupported": N_("A {format} store has no {record}."),
     "redo.nothing": N_("There is nothing to redo."),
     "settings.invalid": N_("{path} is ignored, as it can't be parsed: {cause}"),

@@ -26,6 +26,7 @@ from loresift.units import well_formed
 if TYPE_CHECKING:
     from loresift.sources.lore.source import LoreSource
 
+_READ_BUT_NOT_PARSED = ("lore.", "front-matter.", "file.merge-conflict", "file.not-utf8")
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
@@ -44,6 +45,7 @@ class LoreEditor(Editor[LoreSnapshot]):
         self._on_disk: dict[str, bytes | None] = {}
         self._wanted: dict[str, tuple[bytes | None, _Place]] = {}
         self._changed: dict[str, Entry | None] = {}
+        self._redacting = False
 
     def version(self, id: str) -> Version | None:
         if id not in self._versions:
@@ -57,15 +59,15 @@ class LoreEditor(Editor[LoreSnapshot]):
         return [entry for entry in {**self.base.entries, **self._changed}.values() if entry]
 
     def add(self, draft: Draft) -> Entry:
-        id, body = self._free_id(draft.id), clean_body(draft.body)
-        title = draft.title.strip() or entry_file.first_line(body)
+        title = self._lore.adapt(draft).title
+        id = self._free_id(draft.id, title)
         successor = draft.superseded_by if ID.fullmatch(draft.superseded_by or "") else None
         superseded = draft.status == SUPERSEDED
         created = self.now if draft.created is None else draft.created
         entry = Entry(
             id=id,
             title=title,
-            body=body,
+            body=clean_body(draft.body),
             tags=entry_file.clean_tags(draft.tags),
             refs=self._refs(draft.refs),
             status=STALE if superseded and not successor else draft.status,
@@ -115,6 +117,7 @@ class LoreEditor(Editor[LoreSnapshot]):
         super().revert(delta)
 
     def redact(self, secrets: Sequence[str]) -> None:
+        self._redacting = self.base.exists
         for entry in list(self.entries()):
             version = self.version(entry.id)
             if version and (clean := scrub(version.raw, secrets)) != version.raw:
@@ -122,7 +125,7 @@ class LoreEditor(Editor[LoreSnapshot]):
         for problem in self.base.problems:
             name = os.path.basename(problem.path)
             # Files that don't parse can hold it too; those that we may not read stay unread.
-            if problem.reason.code.startswith(("lore.", "front-matter.", "file.merge")):
+            if problem.reason.code.startswith(_READ_BUT_NOT_PARSED):
                 self._wanted[name] = scrub_bytes(self._content(name) or b"", secrets), _Place(name)
 
     def writes(self) -> Sequence[FileWrite]:
@@ -137,7 +140,7 @@ class LoreEditor(Editor[LoreSnapshot]):
             )
             for name, (content, place) in self._wanted.items()
         ]
-        return [*writes, *self._index()] if writes else []
+        return [*writes, *self._index()] if writes or self._redacting else []
 
     def snapshot(self) -> LoreSnapshot:
         return replace(self.base, entries=by_id(list(self.entries()))[0], exists=True)
@@ -180,11 +183,12 @@ class LoreEditor(Editor[LoreSnapshot]):
         self._wanted = {name: (None, place), **self._wanted}  # written before the old one goes
         return replace(place, name=name)
 
-    def _free_id(self, wanted: str | None) -> str:
+    def _free_id(self, wanted: str | None, title: str) -> str:
         id = wanted or ""
         while (
             not ID.fullmatch(id)
             or self.version(id)
+            or os.path.lexists(self._lore.folder.path(entry_file.file_name(title, id)))
             or any(problem.path.endswith(f"--{id}.md") for problem in self.base.problems)
         ):
             id = "".join(secrets.choice(_DIGITS) for _ in range(6))
@@ -196,13 +200,11 @@ class LoreEditor(Editor[LoreSnapshot]):
         return self._wanted[name][0] if name in self._wanted else self._on_disk[name]
 
     def _read(self, name: str, id: str) -> Version | None:
-        path, data = self._lore.folder.path(name), self._content(name)
-        try:
-            status = os.stat(path)
-        except OSError:
+        path = self._lore.folder.path(name)
+        if (found := files.read_with_status(path)) is None:
             return None
-        if data is None:
-            return None
+        data, status = found
+        self._on_disk[name] = data
         text = files.decode(data, path)
         version = self._parsed(text, _Place(name, status.st_mode & 0o777, status.st_mtime_ns))
         return version if version.entry.id == id else None
@@ -220,8 +222,11 @@ class LoreEditor(Editor[LoreSnapshot]):
 
     def _put(self, id: str, text: str, place: _Place) -> Entry:
         version = self._parsed(well_formed(text), place)
+        data, limit = version.raw.encode(), files.MAX_NOTE_BYTES
+        if len(data) > limit:
+            raise Refusal("file.too-large", path=version.entry.path, size=len(data), limit=limit)
         self.touch(id)
-        self._wanted[place.name] = version.raw.encode(), _Place(*version.place)
+        self._wanted[place.name] = data, _Place(*version.place)
         self._versions[id], self._changed[id] = version, version.entry
         return version.entry
 
@@ -231,8 +236,11 @@ class LoreEditor(Editor[LoreSnapshot]):
         except Refusal as refusal:
             self.notes.append(refusal.reason)
             return []
-        after = self._lore.index.render(self.snapshot().entries.values())
-        return [FileWrite(path, before, after, shared=True, derived=True)]
+        render = self._lore.index.render
+        # An index that was up to date comes back by itself when the entries do.
+        shared = before != render(self.base.entries.values())
+        after = render(self.snapshot().entries.values())
+        return [FileWrite(path, before, after, shared=shared, derived=True)]
 
 
 def _base36(number: int) -> str:

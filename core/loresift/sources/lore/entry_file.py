@@ -58,7 +58,11 @@ def _time(text: str, default: int) -> int:
 
 def first_line(body: str) -> str:
     line = re.sub(r"^#+ ", "", body[:1000].partition("\n")[0]).strip()
-    return line if len(line) <= _MAX_MADE_TITLE else line[: _MAX_MADE_TITLE - 1].rstrip() + "…"
+    if len(line) <= _MAX_MADE_TITLE:
+        return line
+    # Never in the middle of a word: half a credential could not be found and redacted.
+    cut = re.sub(r"[!-~]*\Z", "", line[:_MAX_MADE_TITLE])[: _MAX_MADE_TITLE - 1]
+    return (cut.rstrip() or line[: _MAX_MADE_TITLE - 1]) + "…"
 
 
 def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from loresift.entry import ACTIVE, Entry
+from msgspec.structs import replace
+
+from loresift.entry import ACTIVE, Draft, Entry
 from loresift.env import Env
 from loresift.fields import Field, Setting
-from loresift.reason import Reason, Refusal, why
+from loresift.reason import Problem, Reason, Refusal, why
 from loresift.selection import Ask, Selection
 from loresift.sources.base import AnySource, Format, Source, Traits, find_root
 from loresift.sources.lore import injection, settings
@@ -72,7 +74,10 @@ class LoreSource(Source[LoreSnapshot]):
     ) -> LoreSnapshot:
         changed, unreadable = False, None
         try:
-            self.user.check_inside(self.entries_dir, self._within)
+            for folder in (self.path, self.entries_dir):
+                self.user.check_inside(folder, self._within)
+                if os.path.lexists(folder) and not os.path.isdir(folder):
+                    raise Refusal("file.not-a-folder", path=str(folder))
             changed = self.folder.scan(touched, progress)
         except Refusal as refusal:
             unreadable = refusal.reason
@@ -105,6 +110,11 @@ class LoreSource(Source[LoreSnapshot]):
 
         return LoreEditor(self, snapshot, now)
 
+    def adapt(self, draft: Draft) -> Draft:
+        from loresift.sources.lore.entry_file import first_line
+
+        return replace(draft, title=draft.title.strip() or first_line(draft.body.strip()))
+
     def ranked(self, snapshot: LoreSnapshot) -> Sequence[Entry]:
         return list(snapshot.entries.values())
 
@@ -120,20 +130,24 @@ class LoreSource(Source[LoreSnapshot]):
         return list(check(self, snapshot, ask))
 
     def read_index(self) -> tuple[Path, bytes | None]:
-        """Raises `Refusal`, also for a link out of the store, as the index gets overwritten."""
+        """Raises `Refusal`, also for a link, as whatever it led to would be overwritten."""
         from loresift.sources.lore.index_file import NAME
 
         path = self.path / NAME
-        self.user.check_inside(path, self._within)
         if path.is_symlink():
-            self.user.check_inside(path, self.path)
+            raise Refusal("file.not-regular", path=str(path))
         return path, files.read_bytes(path, files.MAX_STORE_BYTES)
 
-    def _parse(self, name: str, data: bytes, status: os.stat_result) -> Entry:
+    @cached_property
+    def _parse_text(self) -> Callable[[str, str, str, int], Entry]:
+        """Imported once, and only if some file isn't in the cache."""
         from loresift.sources.lore.entry_file import parse
 
-        path = self.folder.path(name)
-        return parse(files.decode(data, path), path, self.key, status.st_mtime_ns // 1_000_000)
+        return parse
+
+    def _parse(self, name: str, data: bytes, status: os.stat_result) -> Entry:
+        path, time = self.folder.path(name), status.st_mtime_ns // 1_000_000
+        return self._parse_text(files.decode(data, path), path, self.key, time)
 
     def _current(self, changed: bool, unreadable: Reason | None) -> LoreSnapshot:
         old, in_force = self._snapshot, settings.read_settings(self.env, self.user)
@@ -143,7 +157,7 @@ class LoreSource(Source[LoreSnapshot]):
             return old
         entries: dict[str, Entry] = {}
         if unreadable:
-            problems = [Refusal.because(unreadable).problem(self.entries_dir)]
+            problems = [Problem(unreadable.params["path"], unreadable)]
         else:
             entries, clashes = by_id(self.folder.entries.values())
             problems = sorted([*self.folder.problems.values(), *clashes], key=lambda p: p.path)
