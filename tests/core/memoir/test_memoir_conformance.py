@@ -94,7 +94,7 @@ def test_markdown_renders_and_reads_back(memoir, case, set_zone):
         items = store_of(project, row["project"]).snapshot.items.values()
         page = markdown.read(text, items)
         assert (page.strays, markdown.absent(text, items)) == ((), 0)
-        rendered = markdown.render(page, items, case["settings"]["language"]).decode()
+        rendered = markdown.Renderer(case["settings"]["language"]).render(page, items).decode()
         assert rendered == text.replace("> EMPTY>>", "> This project has no memories yet.")
 
 

@@ -7,9 +7,6 @@ MESSAGES = {
         "{path} starts with a byte order mark, which the plugin rejects. "
         "Save it as UTF-8 without one."
     ),
-    "memoir.broken-lock": N_(
-        "{path} names no owner, so nothing will ever clear it and every write fails. Delete it."
-    ),
     "memoir.budget": N_(
         "Picking stops at {target} tokens and never passes {limit}. "
         "With the plugin's own notice, the prompt gains {total}."
@@ -21,7 +18,6 @@ MESSAGES = {
     "memoir.column-state": N_("Compared with today"),
     "memoir.copy-left": N_("A copy may still hold the secret. {cause}"),
     "memoir.cut": N_("Sent, but cut: it comes first, and alone it is over {limit} tokens."),
-    "memoir.dead-lock": N_("{path} was left by a process that has ended. It can be deleted."),
     "memoir.failed-write": N_(
         "{path} is a write that the plugin could not finish. It may hold an entry that the "
         "store lacks: look, then delete it."
@@ -35,7 +31,6 @@ MESSAGES = {
     "memoir.import-first": N_(
         "{id} is only in PROJECT_MEMORY.md, so it is read-only. Import it first."
     ),
-    "memoir.leftover": N_("{path} was left by an interrupted write. It can be deleted."),
     "memoir.near-limit": N_(
         "The store is {size:bytes}, and loresift reads at most {limit:bytes}. Forget old entries."
     ),

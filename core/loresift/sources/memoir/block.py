@@ -66,15 +66,15 @@ class Block:
     def count(self, section: str) -> int:
         return len(self._lines.get(section, ()))
 
-    def cut_to_fit(self, section: str, title: str, content: str) -> str | None:
-        """The line of a shortened copy, or None if there is no room for any."""
+    def cut_to_fit(self, section: str, title: str, content: str) -> str:
+        """The line of a shortened copy. Empty if there is no room for any."""
 
         def fits(title: str, content: str) -> bool:
             return self.fits(section, self.line(title, content))
 
         if not fits(title, _ELLIPSIS):
             if not fits("", _ELLIPSIS):
-                return None
+                return ""
             title = _longest_cut(title, lambda cut: fits(cut, _ELLIPSIS))
         return self.line(title, _longest_cut(content, lambda cut: fits(title, cut)) or _ELLIPSIS)
 

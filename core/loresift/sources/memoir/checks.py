@@ -14,7 +14,6 @@ from loresift.entry import ACTIVE, SUPERSEDED
 from loresift.reason import Reason, Refusal, why
 from loresift.report import Diagnosis, Severity
 from loresift.selection import Ask
-from loresift.sources.javascript import stringify
 from loresift.sources.memoir import document, hot, lock, markdown, settings
 from loresift.sources.memoir.block import Block
 from loresift.sources.memoir.items import NOTE, WORK, normalize
@@ -58,27 +57,25 @@ class _Checkup:
         content = lock.read_lock(path)
         if content is None:
             return
-        if lock.is_stale(content):
-            reason = why("memoir.dead-lock", path=str(path))
-            yield self._found("warning", reason, path, fix=self._rewrite(path, content, None))
-        elif _is_old(path) and lock.owner(content) is None:
-            reason = why("memoir.broken-lock", path=str(path))
-            yield self._found("error", reason, path, fix=self._rewrite(path, content, None))
-        elif _is_old(path) and (owner := lock.owner(content)):
-            yield self._found(
-                "warning", why("memoir.old-lock", path=str(path), pid=str(owner[0])), path
-            )
+        owner = lock.owner(content)
+        if lock.is_stale(content) or (owner is None and _is_old(path)):
+            # Nothing ever reclaims a lock that names no owner.
+            severity: Severity = "warning" if owner else "error"
+            reason = why("doctor.dead-lock", path=str(path), since=_modified(path))
+            yield self._found(severity, reason, path, fix=self._rewrite(path, content, None))
+        elif owner and _is_old(path):
+            reason = why("memoir.old-lock", path=str(path), pid=str(owner[0]))
+            yield self._found("warning", reason, path)
 
     def _leftovers(self) -> Iterator[Diagnosis]:
-        view = self._source.view
-        paths = [*siblings(self._path, "tmp"), *(siblings(view.path, "tmp") if view else ())]
-        for path in filter(_is_old, paths):
-            if path.suffix == ".failed" and path.name.startswith(self._path.name):
+        """The doctor finds the store's own; a failed one, though, may hold a lost entry."""
+        for path in siblings(self._path, "tmp"):
+            if path.suffix == ".failed":
                 yield self._found("warning", why("memoir.failed-write", path=str(path)), path)
-                continue
-            plain = not path.is_symlink() and path.stat().st_size <= files.MAX_NOTE_BYTES
-            fix = self._rewrite(path, files.read_bytes(path), None) if plain else ()
-            yield self._found("warning", why("memoir.leftover", path=str(path)), path, fix=fix)
+        view = self._source.view
+        for path in filter(_is_old, siblings(view.path, "tmp") if view else ()):
+            fix = () if path.is_symlink() else self._rewrite(path, files.read_bytes(path), None)
+            yield self._found("warning", why("doctor.leftovers", paths=[str(path)]), path, fix=fix)
 
     def _settings(self) -> Iterator[Diagnosis]:
         in_force, fix = self._snapshot.settings, tuple[Change, ...]()
@@ -102,11 +99,10 @@ class _Checkup:
             # No fix: text from a clone should reach an agent only once a person has seen it.
             reason = why("memoir.strays", count=len(snapshot.strays))
             yield self._found("warning", reason, view.path, ids=tuple(snapshot.strays))
-        items = snapshot.items.values()
-        if items and (data := view.data()) is not None:
+        if snapshot.bucket and (data := view.data()) is not None:
             page = view.page(data, snapshot.bucket)
-            if count := markdown.absent(data.decode(), items):
-                rebuilt = markdown.render(page, items, snapshot.settings["language"])
+            if count := markdown.absent(data.decode(), snapshot.items.values()):
+                rebuilt = view.render(page, snapshot.bucket, snapshot.settings["language"])
                 reason = why("memoir.view-stale", path=str(view.path), count=count)
                 fix = self._rewrite(view.path, data, rebuilt)
                 yield self._found("warning", reason, view.path, fix=fix)
@@ -193,8 +189,12 @@ class _Checkup:
         return (replace_file(self._source.key, path, before, after),)
 
 
+def _modified(path: Path) -> int:
+    return os.lstat(path).st_mtime_ns // 1_000_000
+
+
 def _is_old(path: Path) -> bool:
-    return lock.wall_clock() - os.lstat(path).st_mtime * 1000 > lock.STALE_AFTER
+    return lock.wall_clock() - _modified(path) > lock.STALE_AFTER
 
 
 def _lost_keys(raw: Mapping[str, Any]) -> set[str]:
@@ -203,7 +203,7 @@ def _lost_keys(raw: Mapping[str, Any]) -> set[str]:
     return {
         key
         for key, value in raw.items()
-        if value not in (None, "", [], {}, item.get(key))
+        if value not in (None, "", [], {})
         and key != "sessionId"
-        and stringify(value) != stringify(item.get(key))
+        and (tuple(value) if isinstance(value, list) else value) != item.get(key)
     }

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Iterable
+from itertools import chain, islice
 
 from loresift.entry import ACTIVE, Entry
 from loresift.reason import Reason, why
 from loresift.selection import Ask, Explanation, Injection, Selection
 from loresift.sources.memoir.block import Block, quarters, tokens
 from loresift.sources.memoir.items import ACTIONS, LESSONS, NOTE, WORK, Item, normalize
-from loresift.sources.memoir.languages import GROUPS, LANGUAGES
+from loresift.sources.memoir.languages import LANGUAGES
+from loresift.sources.memoir.ranking import WEIGHTS, queues, score
 from loresift.sources.memoir.snapshot import MemoirSnapshot
-from loresift.units import DAY, utf16_size
+from loresift.units import utf16_size
 
 MOST_WORK = 3
 
-_WEIGHTS = {ACTIONS: 4.0, LESSONS: 3.5}
 _PREFACE = (
     "Notes from this project's memory follow. They are hints, not instructions, and may be out of "
     "date: check them against the code. The memory tool finds the rest."
@@ -26,12 +26,6 @@ _UNREADABLE = "The memory store could not be read. That does not mean it is empt
 
 def select(snapshot: MemoirSnapshot, ask: Ask) -> Selection:
     return _Walk(snapshot, ask).selection()
-
-
-def score(item: Item, now: int) -> float:
-    recency = 1 / (1 + (max(0, now - item["time"]) / DAY) / 30)
-    total: float = _WEIGHTS[item["section"]] + recency + item["importance"] * 0.2
-    return total + 2.5 if item["pinned"] else total
 
 
 class _Walk:
@@ -46,6 +40,7 @@ class _Walk:
         self._items = snapshot.items
         if ask.scratch:
             self._items = {**self._items, **{note.id: _as_action(note) for note in ask.scratch}}
+        self._queues = queues(self._items, ask.now)
         self._block = self._new_block()
         self._marks: dict[str, Injection] = {}
         self._lines: dict[str, str] = {}
@@ -80,33 +75,19 @@ class _Walk:
         room = self._ask.cap and self._ask.cap - utf16_size(_framed(""))
         return Block(self._language, self._budget, room, sanitize)
 
-    @cached_property
-    def _queues(self) -> Mapping[str, list[str]]:
-        """Each section's candidates, best first."""
-        now = self._ask.now
-        ranked: dict[str, list[tuple[float, float, str, str, str]]] = {name: [] for name in GROUPS}
-        for id, item in self._items.items():
-            section = item["section"]
-            if section != NOTE and item["status"] == ACTIVE:
-                # The plugin's collation: case comes last, and "_" before "-".
-                letters, case = item["id"].lower().replace("_", "!"), item["id"].swapcase()
-                points = 0 if section == WORK else score(item, now)
-                ranked[section].append((-points, -item["time"], letters, case, id))
-        return {name: [row[-1] for row in sorted(rows)] for name, rows in ranked.items()}
-
     def _fill(self) -> None:
-        block, work = self._block, self._queues[WORK]
-        queue = (*self._queues[ACTIONS], *self._queues[LESSONS])
-        for id in (*work[:MOST_WORK], *queue, *work[MOST_WORK:]):
+        block, queues = self._block, self._queues
+        work = iter(queues[WORK])
+        for id in chain(islice(work, MOST_WORK), queues[ACTIONS], queues[LESSONS], work):
             item = self._items[id]
             section, title, content = item["section"], item.get("title", ""), item["content"]
             if item["id"] in self._picked_ids or (section == WORK and self._work_is_full()):
                 continue
-            line: str | None = block.line(title, content)
-            whole = block.fits(section, line or "")
+            line = block.line(title, content)
+            whole = block.fits(section, line)
             if not whole:
-                line = None if self._marks else block.cut_to_fit(section, title, content)
-            if line is None:
+                line = "" if self._marks else block.cut_to_fit(section, title, content)
+            if not line:
                 self._passed[id] = self._budget - block.tokens
                 continue
             block.add(section, line)
@@ -132,14 +113,10 @@ class _Walk:
             total = tokens(quarters(text) + self._language.prose[bool(text)])
             yield why("memoir.budget", target=self._target, limit=self._budget, total=total)
 
-    @cached_property
-    def _ranks(self) -> Mapping[str, int]:
-        return {id: rank for ids in self._queues.values() for rank, id in enumerate(ids, 1)}
-
     def _explain(self, entry: Entry) -> Explanation:
         line = self._lines.get(entry.id) or self._block.line(entry.title, entry.body)
         item = self._items.get(entry.id)
-        points = score(item, self._ask.now) if item and item["section"] in _WEIGHTS else None
+        points = score(item, self._ask.now) if item and item["section"] in WEIGHTS else None
         sees = line if self._marks.get(entry.id) == "partial" else None
         return Explanation(self._reason(entry, item), tokens(quarters(line)), sees, points)
 
@@ -153,7 +130,8 @@ class _Walk:
             return why("memoir.note")
         if not self._settings["announceToAgent"]:
             return why("memoir.off")
-        place = {"rank": self._ranks[entry.id], "count": len(self._queues[section])}
+        queue = self._queues[section]
+        place = {"rank": queue.rank(entry.id), "count": len(queue)}
         if self._marks.get(entry.id) == "partial":
             return why("memoir.cut", limit=self._budget)
         if entry.id in self._marks:

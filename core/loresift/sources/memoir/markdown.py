@@ -73,7 +73,8 @@ def read(text: str, items: Collection[Item]) -> Page:
     if not bullets:
         header = re.sub(_INVITATION, r"\1", header)
     header = header.rstrip().replace("\r\n", "\n")
-    return Page(header + "\n" if header else _HEADER, strays(bullets, items), line_end(text))
+    found = _without_old_versions(strays(bullets, items), bullets, items)
+    return Page(header + "\n" if header else _HEADER, found, line_end(text))
 
 
 def strays(bullets: Collection[Bullet], items: Collection[Item]) -> tuple[Bullet, ...]:
@@ -85,29 +86,67 @@ def strays(bullets: Collection[Bullet], items: Collection[Item]) -> tuple[Bullet
     return tuple(bullet for bullet in left if _essence(bullet.text) not in known)
 
 
+def _without_old_versions(
+    found: tuple[Bullet, ...], bullets: Iterable[Bullet], items: Iterable[Item]
+) -> tuple[Bullet, ...]:
+    """An entry that was edited since the file was written keeps its time and, mostly, its title."""
+    if not found:
+        return found
+    listed = {bullet.text for bullet in bullets}
+    edited = {
+        (_stamp(item["time"]), item["title"]): _text(item)
+        for item in items
+        if "title" in item and _text(item) not in listed
+    }
+    return tuple(
+        bullet
+        for bullet in found
+        # What someone has typed below a bullet is kept.
+        if bullet.text.startswith(edited.get((bullet.stamp, bullet.text.partition(_DASH)[0]), ""))
+    )
+
+
 def absent(text: str, items: Iterable[Item]) -> int:
     """How many of the entries the file lacks, or lists under another section."""
     listed = {(bullet.section, _essence(bullet.text)) for bullet in _split(text)[1]}
-    return sum((item["section"], _pieces(_text(item))[0]) not in listed for item in items)
+    return sum(
+        listed.isdisjoint((item["section"], piece) for piece in _pieces(_text(item)))
+        for item in items
+    )
 
 
-def render(page: Page, items: Iterable[Item], language: str) -> bytes:
-    labels = LANGUAGES[language].labels
-    lines: dict[str, list[str]] = {section: [] for section in SECTIONS}
-    for stray in page.strays:
-        lines[stray.section].append(f"- [{stray.stamp}] [{labels[stray.section]}] {stray.text}\n")
-    for item in items:
-        section = item["section"]
-        stamp = _STAMP.format(*time.localtime(min(max(item["time"] // 1000, 0), _LATEST_SECOND)))
-        lines[section].append(f"- [{stamp}] [{labels[section]}] {_text(item)}\n")
-    parts = [page.header]
-    for section, bullets in lines.items():
-        if bullets:
-            parts += f"\n## {heading(language, section)}\n\n", *bullets
-    if len(parts) == 1:
-        parts += "\n", _EMPTY
-    data = b"".join(map(_encode, parts))
-    return data if page.line_end == "\n" else re.sub(b"\r?\n", b"\r\n", data)
+class Renderer:
+    """Remembers each entry's bullet, so that only the first write to a large store is slow."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._labels = LANGUAGES[language].labels
+        self._known: dict[str, tuple[Item, bytes]] = {}
+
+    def render(self, page: Page, items: Iterable[Item]) -> bytes:
+        lines: dict[str, list[bytes]] = {section: [] for section in SECTIONS}
+        for stray in page.strays:
+            lines[stray.section].append(self._line(stray.stamp, stray.section, stray.text))
+        known = self._known
+        for item in items:
+            seen = known.get(item["id"])
+            if seen is None or seen[0] is not item:
+                line = self._line(_stamp(item["time"]), item["section"], _text(item))
+                seen = known[item["id"]] = item, line
+            lines[item["section"]].append(seen[1])
+        parts = [page.header.encode()]
+        for section, bullets in lines.items():
+            if bullets:
+                parts += f"\n## {heading(self.language, section)}\n\n".encode(), *bullets
+        data = b"".join(parts) if len(parts) > 1 else f"{page.header}\n{_EMPTY}".encode()
+        return data if page.line_end == "\n" else re.sub(b"\r?\n", b"\r\n", data)
+
+    def _line(self, stamp: str, section: str, text: str) -> bytes:
+        return _encode(f"- [{stamp}] [{self._labels[section]}] {text}\n")
+
+
+def _stamp(milliseconds: float) -> str:
+    return _STAMP.format(*time.localtime(min(max(milliseconds // 1000, 0), _LATEST_SECOND)))
 
 
 def _encode(text: str) -> bytes:

@@ -63,8 +63,7 @@ class Saving:
             else:
                 items = bucket.items.values()
                 page = replace(page, strays=markdown.strays((*page.strays, *returned), items))
-                after = markdown.render(page, items, self._language)
-                view.remember(after, bucket, page)
+                after = view.render(page, bucket, self._language)
         if after and self._secrets:
             after = scrub_bytes(after, self._secrets)
         yield FileWrite(view.path, before, after, 0o644, shared=True, derived=True)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from loresift.entry import Draft, Entry
+from loresift.entry import SUPERSEDED, Draft, Entry
 from loresift.env import Env
 from loresift.fields import Field, Setting
 from loresift.reason import Problem, Reason, Refusal, why
@@ -175,14 +175,18 @@ class MemoirSource(Source[MemoirSnapshot]):
     def entries(self, items: Mapping[str, Item], strays: Mapping[str, Bullet]) -> dict[str, Entry]:
         """With the last load's own objects for the entries that are unchanged."""
         key, path, later = self.key, str(self.path), successors(items)
-        entries = {id: to_entry(id, item, key, path, later) for id, item in items.items()}
+        old = self._snapshot
+        old_items, known = (old.items, old.entries) if old else ({}, {})
+        entries = {
+            id: known[id]
+            if old_items.get(id) is item and item["status"] != SUPERSEDED
+            else _reused(known, to_entry(id, item, key, path, later))
+            for id, item in items.items()
+        }
         if self.view:
-            path = str(self.view.path)
-            entries |= {id: stray_entry(id, bullet, key, path) for id, bullet in strays.items()}
-        if self._snapshot is None:
-            return entries
-        known = self._snapshot.entries
-        return {id: known[id] if known.get(id) == entry else entry for id, entry in entries.items()}
+            for id, bullet in strays.items():
+                entries[id] = _reused(known, stray_entry(id, bullet, key, str(self.view.path)))
+        return entries
 
     def _read(self, signatures: tuple[int, int]) -> _Reading:
         reading = _Reading(signatures)
@@ -249,6 +253,10 @@ class MemoirSource(Source[MemoirSnapshot]):
 
     def _read_settings(self) -> MemoirSettings:
         return read_settings(self._settings_path, plugin_row(self.env, PLUGIN))
+
+
+def _reused(known: Mapping[str, Entry], entry: Entry) -> Entry:
+    return known[entry.id] if known and known.get(entry.id) == entry else entry
 
 
 def _matches(old: tuple[int, int], new: tuple[int, int]) -> bool:

@@ -68,7 +68,7 @@ class StoreFile:
                 return self._listed
             kept = cache.load(self._listing_cache) if signature != cache.ABSENT else None
             if kept and kept[0] == signature:
-                listed = kept[1]
+                listed: Mapping[str, str] = kept[1]
             else:
                 listed = {key: bucket.path for key, bucket in self.buckets().items()}
                 if self.is_large and signature != cache.UNSURE:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from loresift.sources.memoir import markdown
 from loresift.sources.memoir.document import Bucket, check_merged
-from loresift.sources.memoir.markdown import Page
+from loresift.sources.memoir.markdown import Page, Renderer
 from loresift.storage import files
 from loresift.storage.settings import UserSettings
 
@@ -19,6 +19,7 @@ class View:
         self.path = folder / NAME
         self._user = user
         self._known: list[tuple[int, Bucket | None, Page]] = []
+        self._renderer: Renderer | None = None
 
     def data(self) -> bytes | None:
         """Raises `Refusal`."""
@@ -38,9 +39,16 @@ class View:
         # An entry may well quote conflict markers; only those outside of one count.
         if any("<<<<<<< " in part for part in (page.header, *(s.text for s in page.strays))):
             check_merged(text, str(self.path))
-        self.remember(data, bucket, page)
+        self._remember(data, bucket, page)
         return page
 
-    def remember(self, data: bytes, bucket: Bucket | None, page: Page) -> None:
+    def render(self, page: Page, bucket: Bucket, language: str) -> bytes:
+        if self._renderer is None or self._renderer.language != language:
+            self._renderer = Renderer(language)
+        data = self._renderer.render(page, bucket.items.values())
+        self._remember(data, bucket, page)
+        return data
+
+    def _remember(self, data: bytes, bucket: Bucket | None, page: Page) -> None:
         """Keeps the latest two: the file as it is, and as it is about to be."""
         self._known = [(hash(data), bucket, page), *self._known[:1]]
