@@ -122,3 +122,18 @@ NAMES = {
     "turn": N_("turn"),
     "import": N_("import"),
 }
+
+SETTINGS = {
+    "language": N_("The language of the labels in the prompt and in PROJECT_MEMORY.md."),
+    "announceToAgent": N_("Whether a new session is given Hot Memory at all."),
+    "autoDistill": N_("Whether the plugin has the agent record memories unasked."),
+    "autoDistillEvery": N_("How many turns pass between automatic recordings."),
+    "autoDistillCooldownMin": N_("The fewest minutes between automatic recordings."),
+    "autoDistillMinTools": N_("The fewest tool calls that make a turn worth recording."),
+    "hotMemoryTokens": N_("Picking entries stops once Hot Memory has this many tokens."),
+    "hotMemoryMaxTokens": N_("Hot Memory never has more tokens than this."),
+    "readDefaultLimit": N_("How many entries the agent's read tool returns by default."),
+    "readMaxLimit": N_("The most entries that the agent's read tool returns."),
+    "sessionSnapshotMax": N_("How many session snapshots the plugin holds in memory."),
+    "queryCacheSize": N_("How many search results the plugin caches."),
+}
