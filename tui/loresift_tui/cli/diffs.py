@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+from collections.abc import Iterator
 
 from loresift_tui.cli.table import print_lines
 from loresift_tui.safe_text import one_line, shown
@@ -10,12 +11,15 @@ from loresift_tui.safe_text import one_line, shown
 _STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
-def print_diff(name: str, before: str | None, after: str | None) -> None:
+def diff_lines(name: str, before: str | None, after: str | None) -> Iterator[str]:
     """None stands for absent. Credentials are masked."""
     old, new = (shown(text or "").splitlines() for text in (before, after))
-    names = ("/dev/null" if text is None else one_line(name) for text in (before, after))
-    lines = difflib.unified_diff(old, new, next(names), next(names), lineterm="")
+    old_name, new_name = ("/dev/null" if t is None else one_line(name) for t in (before, after))
+    return difflib.unified_diff(old, new, old_name, new_name, lineterm="")
+
+
+def print_diff(name: str, before: str | None, after: str | None) -> None:
     print_lines(
         [(line, "bold" if number < 2 else _STYLES.get(line[0], ""))]
-        for number, line in enumerate(lines)
+        for number, line in enumerate(diff_lines(name, before, after))
     )

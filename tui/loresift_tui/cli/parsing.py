@@ -12,7 +12,7 @@ from loresift_tui.cli.commands import COMMANDS, load
 from loresift_tui.i18n import _
 
 _TAKE_A_VALUE = ("-C", "--source", "--store")
-_WITHOUT_PROJECT = (None, "completion", "trust")
+_WITHOUT_PROJECT = (None, "completion")
 
 
 class Parser(ArgumentParser):

@@ -2,18 +2,50 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from typing import Any
 
-from loresift.change import Outcome, Step
+from msgspec.structs import replace
+
+from loresift.change import Change, Outcome, Step
 from loresift.project import Project
 from loresift.units import iso
+from loresift_tui.cli.diffs import print_diff
 from loresift_tui.cli.output import complain, note, print_json, print_text
+from loresift_tui.cli.progress import progress
+from loresift_tui.i18n import _
 from loresift_tui.safe_text import shown
 from loresift_tui.wording import say
-from loresift_tui.wording.outcomes import say_outcome
+from loresift_tui.wording.outcomes import say_moves, say_outcome
 
 _LABEL_WIDTH = 60
+_NOTHING = Outcome()
+
+
+def add_dry_run(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--dry-run", action="store_true", help=_("show what would change, and write nothing")
+    )
+
+
+def carry_out(
+    args: Namespace,
+    project: Project,
+    changes: Sequence[Change],
+    label: str = "",
+    known: Outcome = _NOTHING,
+) -> int:
+    """Make the changes as one step, or only show them. `known` adds its refusals and notes."""
+    with progress(_("Saving")):
+        done = project.changes.what_if(changes) if args.dry_run else project.apply(changes, label)
+    outcome = replace(done, results=known.results + done.results, notes=known.notes + done.notes)
+    if args.json or not args.dry_run:
+        return report(args, project, outcome)
+    for diff in project.changes.diffs(changes):
+        print_diff(diff.path, diff.before, diff.after)
+    print_text(" · ".join([_("Dry run: nothing was written"), *say_moves(outcome.moves)]))
+    return report_trouble(outcome)
 
 
 def report(args: Namespace, project: Project, outcome: Outcome) -> int:
@@ -60,6 +92,7 @@ def outcome_json(project: Project, outcome: Outcome) -> dict[str, Any]:
             }
             for move in outcome.moves
         ],
+        "notes": [shown(say(reason)) for reason in outcome.notes],
         "refused": [
             {"reason": refusal.reason.code, "message": shown(say(refusal.reason))}
             for refusal in outcome.refusals

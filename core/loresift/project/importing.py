@@ -1,0 +1,152 @@
+"""Brings exported entries into a store of any format, and says what that format can't hold."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from loresift.change import RETIRE, Act, Add, Change, Outcome, Result
+from loresift.entry import ACTIVE, Draft, Entry
+from loresift.fields import Field
+from loresift.project import json_lines
+from loresift.project.json_lines import Incoming
+from loresift.project.project import Project
+from loresift.reason import Reason, Refusal, why
+from loresift.sources.records import valid_settings
+from loresift.stores.store import Store
+
+_COMPARED = ("kind", "status", "pinned", "origin", "created", "updated", "session")
+
+
+class ImportPlan(Struct, frozen=True):
+    changes: tuple[Change, ...]
+    """To be applied together, as one undo step."""
+    remarks: Outcome
+    """Refusals for what is left out whole, and notes on what arrives with a difference."""
+
+
+def plan_import(project: Project, store: Store, text: str) -> ImportPlan:
+    """Writes nothing. Text is never cut to fit, and a retired entry never arrives active."""
+    if store.snapshot.unreadable:
+        raise Refusal.because(store.snapshot.unreadable)
+    return _Import(project, store, text).plan()
+
+
+class _Import:
+    def __init__(self, project: Project, store: Store, text: str) -> None:
+        self._project, self._store = project, store
+        self._fields = {field.name: field for field in store.fields()}
+        read = list(json_lines.read(text))
+        self._incoming = [item for item in read if isinstance(item, Incoming)]
+        self._refusals = [item for item in read if isinstance(item, Refusal)]
+        self._new_ids: dict[str | None, str] = {}
+        self._present = 0
+
+    def plan(self) -> ImportPlan:
+        absent = list(self._absent())
+        adds = [Add(self._store.key, self._fitted(item), force=True) for item in absent]
+        # A trial tells which ids the format gives, and what it makes of each entry.
+        tried = self._project.changes.what_if(adds).results
+        for item, result in zip(absent, tried, strict=True):
+            if result.entry:
+                self._new_ids[item.draft.id] = result.entry.id
+        groups = [self._changes(*trio) for trio in zip(absent, adds, tried, strict=True)]
+        results = iter(self._project.changes.what_if([c for g in groups for c in g]).results)
+        changes: list[Change] = []
+        losses: Counter[str] = Counter()
+        for item, group in zip(absent, groups, strict=True):
+            if entry := self._arrival(item, [next(results) for _change in group]):
+                changes += group
+                losses.update(_differences(item.draft, entry))
+        refusals = sorted(self._refusals, key=lambda refusal: refusal.reason.params["line"])
+        unmade = Add(self._store.key, Draft())
+        refused = tuple(Result(unmade, refusal=refusal) for refusal in refusals)
+        return ImportPlan(tuple(changes), Outcome(refused, notes=tuple(self._notes(losses))))
+
+    def _absent(self) -> Iterator[Incoming]:
+        """Those that the store doesn't hold word for word, so that importing twice is harmless."""
+        held = {}
+        for entry in self._store.entries.values():
+            held[_words(""), _words(entry.body)] = entry
+            held[_words(entry.title), _words(entry.body)] = entry
+        for item in self._incoming:
+            draft = self._store.source.adapt(self._fitted(item))
+            if twin := held.get((_words(draft.title), _words(draft.body))):
+                self._new_ids[item.draft.id] = twin.id
+                self._present += 1
+            else:
+                yield item
+
+    def _fitted(self, item: Incoming) -> Draft:
+        """The draft without what the format has no place for."""
+        draft, fields, source = item.draft, self._fields, self._store.source
+        changed: dict[str, Any] = {}
+        if item.source != source.format:
+            changed["extra"] = valid_settings(list(fields.values()), draft.extra)
+        if not _allows(fields.get("kind"), draft.kind):
+            changed["kind"] = ""
+        if draft.status not in source.traits.statuses:
+            changed["status"] = source.traits.retired or draft.status
+        draft = replace(draft, **changed)
+        adapted = source.adapt(draft)
+        homeless = {n: () for n in ("tags", "refs") if adapted.value(n) and n not in fields}
+        return replace(draft, **homeless)
+
+    def _changes(self, item: Incoming, add: Add, tried: Result) -> list[Change]:
+        if tried.entry is None:
+            return [add]
+        successor = add.draft.superseded_by
+        successor = successor and self._new_ids.get(successor, successor)
+        add = replace(add, draft=replace(add.draft, id=tried.entry.id, superseded_by=successor))
+        if item.draft.status != ACTIVE and tried.entry.status == ACTIVE:
+            return [add, Act(add.store, tried.entry.id, RETIRE)]
+        return [add]
+
+    def _arrival(self, item: Incoming, results: Sequence[Result]) -> Entry | None:
+        """The entry as it would be stored. None if it is refused."""
+        draft, entry = item.draft, results[-1].entry
+        if refusal := results[0].refusal:
+            cause = refusal.reason
+        elif entry is None or (draft.status != ACTIVE and entry.status == ACTIVE):
+            cause = why("import.would-be-active", status=draft.status)
+        else:
+            return entry
+        self._refusals.append(
+            Refusal("import.left-out", line=item.number, label=draft.label[:60], cause=cause)
+        )
+        return None
+
+    def _notes(self, losses: Mapping[str, int]) -> Iterator[Reason]:
+        if self._present:
+            yield why("import.already-there", count=self._present)
+        if unknown := sorted({key for item in self._incoming for key in item.unknown}):
+            yield why("import.unknown-keys", keys=unknown)
+        for name, count in losses.items():
+            yield why("import.not-kept", format=self._store.source.format, field=name, count=count)
+
+
+def _allows(field: Field | None, value: str) -> bool:
+    return field is not None and (not field.choices or value in field.choices)
+
+
+def _words(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _differences(draft: Draft, entry: Entry) -> Iterator[str]:
+    """The names of the fields that were given, and are stored otherwise or not at all."""
+    text = _words(f"{entry.title} {entry.body}")
+    yield from (name for name in ("title", "body") if _words(draft.value(name)) not in text)
+    for name in ("tags", "refs"):
+        if {v.casefold() for v in draft.value(name)} - {v.casefold() for v in entry.value(name)}:
+            yield name
+    if draft.superseded_by and not entry.superseded_by:
+        yield "superseded_by"
+    for name in ("id", *_COMPARED, *draft.extra):
+        given = draft.value(name)
+        if given and given != entry.value(name) and (name, given) != ("origin", "unknown"):
+            yield name

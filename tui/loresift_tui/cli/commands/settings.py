@@ -1,0 +1,107 @@
+"""`loresift settings [NAME [VALUE]]`"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from loresift.change import Outcome, SetRecord
+from loresift.fields import Setting
+from loresift.project import Project
+from loresift.reason import Refusal
+from loresift.stores.store import Store
+from loresift_tui.cli.opening import load, store_label
+from loresift_tui.cli.options import examples, text
+from loresift_tui.cli.output import note, print_json
+from loresift_tui.cli.results import report_trouble
+from loresift_tui.cli.table import print_table
+from loresift_tui.i18n import _
+from loresift_tui.wording import say
+from loresift_tui.wording.outcomes import say_moves
+
+_Found = list[tuple[Store, Setting]]
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help=_("only this setting"))
+    parser.add_argument("value", nargs="?", type=text, metavar="VALUE", help=_("its new value"))
+    parser.add_argument("--reset", action="store_true", help=_("go back to its default"))
+    examples(
+        parser,
+        "loresift settings",
+        "loresift settings maxInjectBytes 24000",
+        "loresift settings maxInjectBytes --reset",
+    )
+
+
+def run(args: Namespace) -> int:
+    if args.reset and (args.name is None or args.value is not None):
+        args.parser.error(_("--reset takes a NAME and no VALUE"))
+    project = load(args)
+    found = _settings(project, args.name)
+    if args.reset or args.value is not None:
+        if status := _change(project, found, args.value):
+            return status
+        project.refresh()
+        found = _settings(project, args.name)
+    if args.json:
+        print_json([_as_json(store, setting) for store, setting in found])
+        return 0
+    rows = [
+        [
+            (store_label(project, store), "dim"),
+            (setting.field.name, "cyan"),
+            _typed(setting.value),
+            (say(setting.origin), "dim"),
+        ]
+        for store, setting in found
+    ]
+    print_table((_("store"), _("setting"), _("value"), _("from")), rows, cut=None)
+    return 0
+
+
+def _settings(project: Project, name: str | None) -> _Found:
+    stores = project.stores or [project.destination()]
+    found = [(store, one) for store in stores for one in store.source.settings(store.snapshot)]
+    named = [pair for pair in found if name is None or pair[1].field.name.lower() == name.lower()]
+    if name is not None and not named:
+        names = list(dict.fromkeys(setting.field.name for _store, setting in found))
+        raise Refusal("settings.unknown", name=name, choices=names)
+    return named
+
+
+def _change(project: Project, found: _Found, typed: str | None) -> int:
+    if len(found) > 1:
+        raise Refusal("store.ambiguous", choices=[store.name for store, _setting in found])
+    store, setting = found[0]
+    field = setting.field
+    if setting.record is None:
+        raise Refusal("command.setting-is-read-only", name=field.name, origin=setting.origin)
+    value = None if typed is None else field.parse(typed)
+    outcome: Outcome = project.apply([SetRecord(store.key, setting.record, {field.name: value})])
+    if moves := say_moves(outcome.moves):
+        note(" · ".join(moves))
+    if outcome.step and setting.needs_restart:
+        note(_("The plugin takes this up once it is restarted."))
+    return report_trouble(outcome)
+
+
+def _typed(value: Any) -> str:
+    """As it would be typed."""
+    if isinstance(value, tuple | list):
+        return ", ".join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+
+
+def _as_json(store: Store, setting: Setting) -> dict[str, Any]:
+    return {
+        "store": store.name,
+        "source": store.source.format,
+        "name": setting.field.name,
+        "value": setting.value,
+        "default": setting.field.default,
+        "origin": setting.origin.code,
+        "from": say(setting.origin),
+        "editable": setting.record is not None,
+        "needs_restart": setting.needs_restart,
+    }
