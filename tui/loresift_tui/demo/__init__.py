@@ -1,0 +1,71 @@
+"""A throw-away sample project, with a store of each format, in a home of its own.
+
+`data/shop.toml` holds the repository's files. `data/<format>.toml` holds a store: entries, which
+the format's own editor lays out, and files, by their path from the store's.
+"""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from loresift.entry import Draft
+from loresift.env import Env
+from loresift.project import open_project
+from loresift.sources import FORMAT_NAMES
+from loresift.stores.store import Store
+from loresift.units import DAY, HOUR, MINUTE, iso
+
+_DATA = Path(__file__).parent / "data"
+_SPANS = {"m": MINUTE, "h": HOUR, "d": DAY}
+_AGO = re.compile(r"<(\d+[mhd]) ago>")
+
+
+def build(folder: Path) -> tuple[Path, Env]:
+    """Fill an empty folder. Returns the project's root, and the world to open it in."""
+    home = folder.resolve()
+    root, env = home / "shop", Env.under(home)
+    now = env.clock()
+    _write_files(root, _read("shop")["files"], now)
+    stores = open_project(root, env=env).candidates.values()
+    for format in FORMAT_NAMES:
+        if main := next((store for store in stores if store.source.format == format), None):
+            data = _read(format)
+            _write_entries(main, data.get("entry", ()), now)
+            _write_files(main.source.path, data.get("files", {}), now)
+    return root, env
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((_DATA / f"{name}.toml").read_text("utf-8"))
+
+
+def _ago(span: str, now: int) -> int:
+    return now - int(span[:-1]) * _SPANS[span[-1]]
+
+
+def _write_files(folder: Path, files: Mapping[str, str], now: int) -> None:
+    for name, text in files.items():
+        _write(folder / name, _AGO.sub(lambda match: iso(_ago(match[1], now)), text).encode())
+
+
+def _write_entries(store: Store, entries: list[dict[str, Any]], now: int) -> None:
+    """Past the write path, so that the history starts empty and nothing waits for the disk."""
+    editor = store.source.edit(store.snapshot, now)
+    for entry in entries:
+        time = _ago(entry["age"], now)
+        draft = msgspec.convert(entry | {"created": time, "updated": time}, Draft)
+        editor.add(store.source.adapt(draft))
+    for write in editor.writes():
+        if write.after is not None:
+            _write(write.path, write.after)
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
