@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-_UNSAFE = re.compile(
+UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff"
     "\ud800-\udfff\U000e0000-\U000e007f]"
 )
@@ -12,7 +12,7 @@ _UNSAFE = re.compile(
 
 def visible(text: str) -> str:
     """The text with each control character spelt out. Line feeds and tabs stay."""
-    return text if text.isprintable() else _UNSAFE.sub(_spell, text.replace("\r\n", "\n"))
+    return text if text.isprintable() else UNSAFE.sub(_spell, text.replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:

@@ -22,6 +22,7 @@ from loresift.stores.store import Store
 if TYPE_CHECKING:
     from loresift.project.changes import Changes
     from loresift.project.workspaces import Workspaces
+    from loresift.report import Diagnosis
     from loresift.review import Review
     from loresift.search import Finder, Hit
     from loresift.sources.records import Record
@@ -105,6 +106,16 @@ class Project:
     def has_root(self) -> bool:
         """False if no repository was found, so that the starting folder stands in."""
         return self.scope != "project" or os.path.lexists(self.root / ".git")
+
+    @property
+    def is_narrowed(self) -> bool:
+        """It was opened on one format or one store."""
+        return bool(self._format or self._store_name)
+
+    def other_scope(self) -> Project:
+        """All projects if this is one, else the one around the starting folder. Not loaded."""
+        everywhere = self.scope != "all"
+        return Project(self.start, all_projects=everywhere, env=self.env, actor=self.actor)
 
     def store(self, key: str) -> Store:
         if store := self.candidates.get(key):
@@ -192,6 +203,12 @@ class Project:
         from loresift.review import Review
 
         return Review(self.env, lambda: self.stores)
+
+    def examine(self) -> list[Diagnosis]:
+        """What is wrong with the stores, worst first."""
+        from loresift.doctor import examine
+
+        return examine(self.candidates.values())
 
     @cached_property
     def workspaces(self) -> Workspaces:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
@@ -15,6 +16,7 @@ from loresift.selection import Ask, Selection
 from loresift.sources.base import AnySource, Snapshot
 from loresift.storage.cache import slug
 from loresift.storage.folder import Progress
+from loresift.stores.connections import served_hosts
 from loresift.units import HOUR
 
 if TYPE_CHECKING:
@@ -36,9 +38,14 @@ class Store:
         self.snapshot: Snapshot = _NOT_LOADED
         self.busy = threading.RLock()
         self.state_dir = source.env.state_dir / "stores" / slug(source.key)
+        self.sessions_dir = self.state_dir / "sessions"
+        """What agent sessions were sent, and the log of the runs beside them."""
+        self.scratch_dir = source.env.runtime_dir / "scratch" / slug(source.key)
+        self._host: str | None = None
         self._own_records = own_records
         self._selected: tuple[Snapshot, str | None, int, Selection] | None = None
         self._ranked: tuple[Snapshot, Sequence[Entry]] | None = None
+        self._replaced: tuple[Snapshot, Sequence[Entry]] | None = None
 
     def __repr__(self) -> str:
         return f"<Store {self.key}>"
@@ -50,21 +57,39 @@ class Store:
     def load(
         self, touched: Collection[str] | None = None, progress: Progress | None = None
     ) -> bool:
-        """Check the disk. Says whether the snapshot is a new one."""
+        """Check the disk. Says whether the snapshot, or the host that it is for, is a new one."""
         with self.busy:
             old, self.snapshot = self.snapshot, self.source.load(touched, progress)
-            return self.snapshot is not old
+            old_host, self._host = self._host, self._tightest_host()
+            return self.snapshot is not old or self._host != old_host
 
     def recall(self, progress: Progress | None = None) -> None:
         """Get a snapshot by the quickest way, which may be out of date until the next `load`."""
         with self.busy:
             self.snapshot = self.source.recall() or self.source.load(None, progress)
+            self._host = self._tightest_host()
+
+    def _tightest_host(self) -> str | None:
+        return next(iter(served_hosts(self.source)), None)
 
     def ranked(self) -> Sequence[Entry]:
         snapshot, kept = self.snapshot, self._ranked
         if kept is None or kept[0] is not snapshot:
             kept = self._ranked = snapshot, self.source.ranked(snapshot)
         return kept[1]
+
+    def predecessors(self, entry: Entry) -> Sequence[Entry]:
+        """The entries that this one replaced."""
+        snapshot, kept = self.snapshot, self._replaced
+        if kept is None or kept[0] is not snapshot:
+            replaced = [old for old in snapshot.entries.values() if old.superseded_by]
+            kept = self._replaced = snapshot, replaced
+        return [old for old in kept[1] if old.superseded_by == entry.id]
+
+    def ref_exists(self, ref: str) -> bool | None:
+        """None where that can't be told."""
+        root = self.source.root
+        return os.path.lexists(root / ref) if root else None
 
     def fields(self, entry: Entry | None = None) -> Sequence[Field]:
         return self.source.fields(self.snapshot, entry)
@@ -77,9 +102,7 @@ class Store:
 
     def ask(self) -> Ask:
         """The next session of the tightest host that loresift serves this store to."""
-        from loresift.stores.connections import served_hosts
-
-        return Ask(self.source.env.clock(), next(iter(served_hosts(self.source)), None))
+        return Ask(self.source.env.clock(), self._host)
 
     def selection(self) -> Selection:
         """What the marks show. Kept until the store or its hosts change, or time has moved on."""

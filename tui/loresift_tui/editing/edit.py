@@ -1,0 +1,93 @@
+"""One edit in progress, apart from any widget: what was typed, and what it would change."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from loresift.change import Add, Change, Update
+from loresift.entry import Draft, Entry
+from loresift.stores import drafts
+from loresift.stores.store import Store
+from loresift_tui.editing.field_text import as_text, as_value
+
+_INHERITED = ("title", "body", "tags", "refs", "kind", "pinned")
+
+
+class Edit:
+    def __init__(
+        self, store: Store, entry: Entry | None = None, replaces: Entry | None = None
+    ) -> None:
+        """Of `entry`, else of a new entry, which starts as a copy of the one that it `replaces`."""
+        self.store, self.entry, self.replaces = store, entry, replaces
+        self.fields = {field.name: field for field in store.fields(entry)}
+        self.name = drafts.new_name()
+        self.base = self._texts_of(entry)
+        if replaces:
+            inherited = self._texts_of(replaces)
+            self.base |= {name: inherited[name] for name in _INHERITED if name in inherited}
+        self.texts = dict(self.base)
+
+    @classmethod
+    def resume(cls, store: Store, draft: drafts.Unsaved) -> Edit:
+        """If the entry is gone, the text becomes a new one."""
+        edit = cls(store, *(store.entries.get(id or "") for id in (draft.entry, draft.replaces)))
+        edit.name = draft.name
+        edit.texts |= {name: text for name, text in draft.texts.items() if name in edit.fields}
+        if edit.entry:
+            edit.base |= {name: text for name, text in draft.base.items() if name in edit.fields}
+        return edit
+
+    @property
+    def changed(self) -> list[str]:
+        return [name for name, text in self.texts.items() if text != self.base[name]]
+
+    def keep(self) -> None:
+        """Raises `OSError`."""
+        ids = (entry.id if entry else None for entry in (self.entry, self.replaces))
+        now = self.store.source.env.clock()
+        draft = drafts.Unsaved(self.name, next(ids), next(ids), self.base, self.texts, now)
+        drafts.keep(self.store, draft)
+
+    def discard(self) -> None:
+        drafts.discard(self.store, self.name)
+
+    def catch_up(self, current: Entry) -> dict[str, str]:
+        """Take in someone else's changes. Returns their text for each field that both changed."""
+        self.entry, clashes = current, {}
+        for name, theirs in self._texts_of(current).items():
+            if self.texts[name] in (self.base[name], theirs):
+                self.texts[name] = self.base[name] = theirs
+            elif theirs != self.base[name]:
+                clashes[name] = theirs
+        return clashes
+
+    def saved_as(self, entry: Entry) -> None:
+        """Go on from an earlier state of the text, which has just been saved."""
+        self.entry, self.replaces, self.base = entry, None, self._texts_of(entry)
+
+    def draft(self) -> Draft:
+        """All that was typed, as a new entry. Raises `Refusal`."""
+        values = self._values({name: text for name, text in self.texts.items() if text})
+        common = {name: values.pop(name) for name in Draft.__struct_fields__ if name in values}
+        return Draft(**common, extra=values)
+
+    def change(self, *, force: bool = False) -> Change:
+        """Raises `Refusal`."""
+        if self.entry:
+            return self.onto(self.entry)
+        return Add(self.store.key, self.draft(), self.replaces.id if self.replaces else None, force)
+
+    def onto(self, entry: Entry) -> Update:
+        """The fields that were typed in, as a change to `entry`."""
+        values = self._values({name: self.texts[name] for name in self.changed})
+        return Update(entry.store, entry.id, values, entry)
+
+    def _values(self, texts: Mapping[str, str]) -> dict[str, Any]:
+        return {name: as_value(self.fields[name], text) for name, text in texts.items()}
+
+    def _texts_of(self, entry: Entry | None) -> dict[str, str]:
+        return {
+            name: as_text(field, entry.value(name) if entry else field.default)
+            for name, field in self.fields.items()
+        }

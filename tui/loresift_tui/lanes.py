@@ -1,0 +1,42 @@
+"""Threads for the work that must not hold up the screen."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Lane:
+    """Runs work in order, skipping what is no longer awaited.
+
+    Unlike an executor's, its thread doesn't keep the process alive for a review that nobody
+    will see.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._queue: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        self._thread = threading.Thread(target=self._serve, name=name, daemon=True)
+        self._thread.start()
+
+    def run(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        future: Future[T] = Future()
+        self._queue.put((work, future))
+        return asyncio.wrap_future(future)
+
+    def close(self, patience: float) -> None:
+        self._queue.put(None)
+        self._thread.join(patience)
+
+    def _serve(self) -> None:
+        for work, future in iter(self._queue.get, None):
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(work())
+                except Exception as error:
+                    future.set_exception(error)

@@ -1,0 +1,47 @@
+"""Starts the app in a process of its own, as quickly as can be."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+from loresift.project import Project
+from loresift_tui.cli.output import note
+from loresift_tui.cli.progress import progress
+from loresift_tui.i18n import _
+from loresift_tui.safe_text import shown
+
+
+def run_app(project: Project) -> int:
+    """Load the project, and show it until the user quits."""
+    # The Kitty keyboard protocol drops what an input method types in iTerm2 and VS Code.
+    os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    os.environ.setdefault("ESCDELAY", "50")
+    # Every paint waits for the next frame.
+    os.environ.setdefault("TEXTUAL_FPS", "500")
+    # A key must not wait long for its turn behind a background thread.
+    sys.setswitchinterval(0.001)
+    # Nearly all that start-up allocates lives on, so collecting during it is wasted.
+    gc.disable()
+    with progress(_("Reading")) as count:
+        project.recall(count)
+        if not project.has_root and not project.stores and not project.is_narrowed:
+            everywhere = project.other_scope()
+            everywhere.recall(count)
+            project = everywhere if everywhere.stores else project
+
+    from loresift_tui.app import Loresift
+
+    app = Loresift(project)
+    app.call_after_refresh(_start_collecting)
+    app.run()
+    for fault in dict.fromkeys(app.session.faults):
+        note(shown(fault))
+    return app.return_code or 0
+
+
+def _start_collecting() -> None:
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()

@@ -1,0 +1,1 @@
+"""Styled text as plain values: wrapping, Markdown and differences. Nothing here draws."""

@@ -1,0 +1,124 @@
+"""Text with named inks, and how it is cut and wrapped to a width in cells."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+Span = tuple[str, str]
+"""Text that is safe to draw, and the names of its inks (see `styles/app.tcss`), with spaces."""
+Line = Sequence[Span]
+Matcher = Callable[[str], Sequence[tuple[int, int]]]
+"""Finds the ranges of a text to highlight."""
+
+_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
+# Chinese and Japanese break anywhere, except before closing punctuation.
+_PIECE = re.compile(rf"\n| +|[{_WIDE}][，。、；：！？）》」』”]*|[^ \n{_WIDE}]{{1,500}}")
+
+
+class Para(NamedTuple):
+    """A paragraph. `lead` starts its first line, and `hang` (else as many spaces) the others."""
+
+    spans: Line = ()
+    lead: Line = ()
+    hang: Line | None = None
+
+
+BLANK = Para()
+
+
+def para(text: str, ink: str = "") -> Para:
+    return Para([(text, ink)])
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(text) for text, _ in line)
+
+
+def joined(parts: Iterable[Line], separator: Span = (" · ", "faint")) -> list[Span]:
+    return [span for part in parts if part for span in (separator, *part)][1:]
+
+
+def fit(line: Line, width: int) -> list[Span]:
+    """The line, cut with an ellipsis if it is wider."""
+    if width_of(line) <= width:
+        return list(line)
+    kept, room = [], width - 1
+    for text, ink in line if width > 0 else ():
+        size = cell_len(text)
+        if size > room:
+            kept.append((set_cell_size(text, room) + "…", ink))
+            break
+        kept.append((text, ink))
+        room -= size
+    return kept
+
+
+def spread(left: Line, right: Line, width: int) -> list[Span]:
+    """Exactly `width` cells, with `right` at the end. `left` is what gives way."""
+    right = fit(right, width)
+    room = width - width_of(right)
+    left = fit(left, room - bool(right))
+    return [*left, (" " * (room - width_of(left)), ""), *right]
+
+
+def highlight(line: Line, matcher: Matcher | None, ink: str = "match") -> Line:
+    ranges = sorted(matcher("".join(text for text, _ in line))) if matcher else ()
+    if not ranges:
+        return line
+    marked: list[Span] = []
+    offset = 0
+    for text, own in line:
+        done = 0
+        for start, end in ranges:
+            start, end = max(start - offset, done), min(end - offset, len(text))
+            if start < end:
+                marked += [(text[done:start], own), (text[start:end], f"{own} {ink}")]
+                done = end
+        marked.append((text[done:], own))
+        offset += len(text)
+    return [span for span in marked if span[0]]
+
+
+def wrap(paragraph: Para, width: int) -> Iterator[Line]:
+    """Lazily, as one paragraph can be a megabyte long."""
+    spans, lead, hang = paragraph
+    if hang is None:
+        hang = [(" " * width_of(lead), "")]
+    if width_of(hang) > width // 2:
+        lead, hang = fit(lead, width // 2), fit(hang, width // 2)
+    whole = max(width - width_of(hang), 2)
+    line, room, wrapped = list(lead), width - width_of(lead), False
+    for text, ink in spans:
+        for match in _PIECE.finditer(text.replace("\t", "    ")):
+            piece = match[0]
+            if piece == "\n":
+                yield line
+                line, room, wrapped = list(hang), whole, False
+                continue
+            size = cell_len(piece)
+            if size > room and piece[0] == " ":
+                room = 0
+                continue
+            for part in (piece,) if size <= whole else _chop(piece, room, whole):
+                size = cell_len(part)
+                if size > room:
+                    yield line
+                    line, room, wrapped = list(hang), whole, True
+                if wrapped and room == whole and part[0] == " ":
+                    continue
+                if line and line[-1][1] == ink:
+                    line[-1] = line[-1][0] + part, ink
+                else:
+                    line.append((part, ink))
+                room -= size
+    yield line
+
+
+def _chop(word: str, room: int, whole: int) -> list[str]:
+    """A word that no line can hold starts where it stands."""
+    head = chop_cells(word, room)[0] if room > 4 else ""
+    return [part for part in (head, *chop_cells(word[len(head) :], whole)) if part]

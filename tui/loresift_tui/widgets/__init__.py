@@ -1,0 +1,1 @@
+"""Widgets show the values that they are given, and never read the disk."""
