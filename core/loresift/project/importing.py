@@ -9,8 +9,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from loresift.change import RETIRE, Act, Add, Change, Outcome, Result
-from loresift.entry import ACTIVE, Draft, Entry
+from loresift.change import RETIRE, Act, Add, Change, Outcome, Result, Supersede
+from loresift.entry import ACTIVE, SUPERSEDED, Draft, Entry
 from loresift.fields import Field
 from loresift.project import json_lines
 from loresift.project.json_lines import Incoming
@@ -18,6 +18,7 @@ from loresift.project.project import Project
 from loresift.reason import Reason, Refusal, why
 from loresift.sources.records import valid_settings
 from loresift.stores.store import Store
+from loresift.units import well_formed
 
 _COMPARED = ("kind", "status", "pinned", "origin", "created", "updated", "session")
 
@@ -57,11 +58,19 @@ class _Import:
         groups = [self._changes(*trio) for trio in zip(absent, adds, tried, strict=True)]
         results = iter(self._project.changes.what_if([c for g in groups for c in g]).results)
         changes: list[Change] = []
-        losses: Counter[str] = Counter()
+        arrivals = []
         for item, group in zip(absent, groups, strict=True):
             if entry := self._arrival(item, [next(results) for _change in group]):
                 changes += group
-                losses.update(_differences(item.draft, entry))
+                arrivals.append((item.draft, entry))
+        links = self._links(arrivals)
+        changes += links.values()
+        losses = Counter(
+            name
+            for draft, entry in arrivals
+            for name in _differences(draft, entry)
+            if not (name == "superseded_by" and entry.id in links)
+        )
         refusals = sorted(self._refusals, key=lambda refusal: refusal.reason.params["line"])
         unmade = Add(self._store.key, Draft())
         refused = tuple(Result(unmade, refusal=refusal) for refusal in refusals)
@@ -113,6 +122,8 @@ class _Import:
             cause = refusal.reason
         elif entry is None or (draft.status != ACTIVE and entry.status == ACTIVE):
             cause = why("import.would-be-active", status=draft.status)
+        elif not _holds(entry, draft.body):
+            cause = why("import.would-be-cut")
         else:
             return entry
         self._refusals.append(
@@ -120,13 +131,28 @@ class _Import:
         )
         return None
 
+    def _links(self, arrivals: Sequence[tuple[Draft, Entry]]) -> dict[str, Supersede]:
+        """For a format that records a succession on the successor, once both are there."""
+        there = {entry.id for _draft, entry in arrivals} | self._store.entries.keys()
+        return {
+            entry.id: Supersede(self._store.key, entry.id, successor)
+            for draft, entry in arrivals
+            if entry.status == SUPERSEDED and draft.superseded_by and not entry.superseded_by
+            if (successor := self._new_ids.get(draft.superseded_by, "")) in there
+        }
+
     def _notes(self, losses: Mapping[str, int]) -> Iterator[Reason]:
         if self._present:
             yield why("import.already-there", count=self._present)
         if unknown := sorted({key for item in self._incoming for key in item.unknown}):
             yield why("import.unknown-keys", keys=unknown)
         for name, count in losses.items():
-            yield why("import.not-kept", format=self._store.source.format, field=name, count=count)
+            if name == "id":
+                yield why("import.new-ids", count=count)
+            else:
+                yield why(
+                    "import.not-kept", format=self._store.source.format, field=name, count=count
+                )
 
 
 def _allows(field: Field | None, value: str) -> bool:
@@ -134,13 +160,18 @@ def _allows(field: Field | None, value: str) -> bool:
 
 
 def _words(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(well_formed(text).split())
+
+
+def _holds(entry: Entry, text: str) -> bool:
+    stored = f"{entry.title} {entry.body}"
+    return _words(text).lower() in _words(stored).lower()
 
 
 def _differences(draft: Draft, entry: Entry) -> Iterator[str]:
     """The names of the fields that were given, and are stored otherwise or not at all."""
-    text = _words(f"{entry.title} {entry.body}")
-    yield from (name for name in ("title", "body") if _words(draft.value(name)) not in text)
+    if not _holds(entry, draft.title.rstrip("…:：")):
+        yield "title"
     for name in ("tags", "refs"):
         if {v.casefold() for v in draft.value(name)} - {v.casefold() for v in entry.value(name)}:
             yield name

@@ -44,9 +44,9 @@ def _run(name: str | None, words: Sequence[str]) -> int:
     from loresift_tui.cli import output
 
     output.prepare_streams()
-    if "--json" not in words:
-        env = Env.of_user()
-        i18n.set_language(i18n.choose_language(UserSettings(env), env.variables))
+    env = Env.of_user()
+    language = i18n.choose_language(UserSettings(env), env.variables)
+    i18n.set_language("en" if "--json" in words else language)
     args = parsing.parse(name, words)
     command = load(name)
     if name in _LONG_LIVED:

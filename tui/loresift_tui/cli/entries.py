@@ -8,10 +8,10 @@ from loresift.entry import ACTIVE, Entry
 from loresift.project import Project
 from loresift.selection import Injection
 from loresift.units import iso
-from loresift_tui.cli.opening import store_label
 from loresift_tui.cli.output import on_terminal
 from loresift_tui.cli.table import Span, print_lines, print_table
 from loresift_tui.i18n import _
+from loresift_tui.labels import store_label
 from loresift_tui.marks import GLYPHS
 
 MARK_STYLES: dict[Injection, str] = {

@@ -8,7 +8,6 @@ from loresift.change import Actor
 from loresift.env import Env
 from loresift.project import Project
 from loresift.reason import Refusal
-from loresift.stores.store import Store
 from loresift_tui.cli.output import note
 from loresift_tui.cli.progress import progress
 from loresift_tui.i18n import _
@@ -47,8 +46,3 @@ def open_from(args: Namespace) -> Project:
     if fatal:
         raise Refusal.because(fatal)
     return project
-
-
-def store_label(project: Project, store: Store) -> str:
-    """What tells a store from the project's others."""
-    return f"{store.source.project} · {store.name}" if project.scope == "all" else store.name

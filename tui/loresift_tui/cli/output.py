@@ -9,10 +9,10 @@ import sys
 from typing import TextIO
 
 from loresift.reason import Reason
-from loresift_tui.safe_text import shown, visible
+from loresift_tui.safe_text import UNSAFE, shown, visible
 
 _STAND_IN = "loresift.stand-in"
-_ASCII = dict(zip("“”‘’·●◐◌○✓✗─→", "\"\"''-*+?.+x->", strict=True), **{"…": "..."})
+_ASCII = dict(zip("“”‘’·•●◐◌○✓✗─→", "\"\"''-**+?.+x->", strict=True), **{"…": "..."})
 
 
 def prepare_streams() -> None:
@@ -52,14 +52,12 @@ def stored(text: str) -> str:
 
 
 def to_json(value: object, indent: int | None = None) -> str:
-    """Readable where the output is UTF-8 and harmless; else escaped, which means the same."""
+    """The true text, with escapes for what could drive a terminal or can't be encoded."""
     import json
 
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
     in_utf8 = codecs.lookup(sys.stdout.encoding).name == "utf-8"
-    if (in_utf8 or text.isascii()) and visible(text) == text:
-        return text
-    return json.dumps(value, indent=indent)
+    text = json.dumps(value, ensure_ascii=not in_utf8, indent=indent)
+    return text if text.isprintable() else UNSAFE.sub(lambda m: json.dumps(m[0])[1:-1], text)
 
 
 def encodable(text: str) -> str:

@@ -47,11 +47,13 @@ def parse(name: str | None, words: Sequence[str]) -> Namespace:
     if parser.get_default("query") != []:
         return parser.parse_args(words)
     # In a query, `-word` excludes a word; argparse would take it for an option.
-    excluded = [word for word in words if _is_exclusion(word)]
-    args, rest = parser.parse_known_args([word for word in words if word not in excluded])
-    if unknown := [word for word in rest if word.startswith("--") and word != "--"]:
-        parser.error(_("unknown option: {options}").format(options=" ".join(unknown)))
-    args.query = [*args.query, *(word for word in rest if word != "--"), *excluded]
+    end = words.index("--") if "--" in words else len(words)
+    excluded = [word for word in words[:end] if _is_exclusion(word)]
+    args, rest = parser.parse_known_args([word for word in words[:end] if word not in excluded])
+    if unknown := [word for word in rest if word.startswith("--")]:
+        message = _("unknown option {option}; to search for it, put -- before it")
+        parser.error(message.format(option=unknown[0]))
+    args.query = [*args.query, *rest, *excluded, *words[end + 1 :]]
     return args
 
 
@@ -81,4 +83,5 @@ def add_project_options(parser: ArgumentParser) -> None:
 
 
 def _is_exclusion(word: str) -> bool:
-    return word[:1] == "-" and word[1:2] not in ("", "-", "C") and word != "-h"
+    is_option = word in ("-", "-h", "-C") or word.startswith(("--", "-C/", "-C."))
+    return word.startswith("-") and not is_option

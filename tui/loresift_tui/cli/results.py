@@ -19,7 +19,7 @@ from loresift_tui.safe_text import shown
 from loresift_tui.wording import say
 from loresift_tui.wording.outcomes import say_moves, say_outcome
 
-_LABEL_WIDTH = 60
+LABEL_WIDTH = 60
 _NOTHING = Outcome()
 
 
@@ -53,7 +53,7 @@ def report(args: Namespace, project: Project, outcome: Outcome) -> int:
     if args.json:
         print_json(outcome_json(project, outcome))
     elif outcome.step or not outcome.refusals:
-        print_text(say_outcome(outcome, _LABEL_WIDTH))
+        print_text(say_outcome(outcome, LABEL_WIDTH))
     return report_trouble(outcome)
 
 
@@ -66,7 +66,7 @@ def report_entry(args: Namespace, project: Project, outcome: Outcome) -> int:
         if args.json:
             print_json(as_json(project, [entry])[0])
         else:
-            print_text(f"{entry.id}  {say_outcome(outcome, _LABEL_WIDTH)}")
+            print_text(f"{entry.id}  {say_outcome(outcome, LABEL_WIDTH)}")
     return report_trouble(outcome)
 
 

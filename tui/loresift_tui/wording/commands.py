@@ -15,9 +15,11 @@ MESSAGES = {
     "import.already-there": N_("Skipped, as the store already holds them: {count}."),
     "import.left-out": N_("Line {line}, “{label}”, was not imported. {cause}"),
     "import.not-an-entry": N_("Line {line} is not an entry in JSON: {cause}."),
+    "import.new-ids": N_("Given a new id: {count}."),
     "import.not-kept": N_(
-        "The {format} format can't keep the {field:name} as given. Entries affected: {count}."
+        "Changed or left out, as {format} can't hold it: {field:name} ({count})."
     ),
     "import.unknown-keys": N_("These keys are not fields, and were not imported: {keys}."),
+    "import.would-be-cut": N_("Its text would not be kept whole. Shorten or split it."),
     "import.would-be-active": N_("It is {status:name}, and here it would reach the agent again."),
 }

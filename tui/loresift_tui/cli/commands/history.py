@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Mapping
 from typing import Any
 
-from loresift.change import Version
 from loresift.reason import Refusal
 from loresift.stores.history import Past
 from loresift.units import iso
@@ -14,15 +12,13 @@ from loresift_tui.cli.diffs import diff_lines, print_diff
 from loresift_tui.cli.opening import load
 from loresift_tui.cli.options import count, examples
 from loresift_tui.cli.output import note, on_terminal, print_json, print_text
-from loresift_tui.cli.results import step_json
+from loresift_tui.cli.results import LABEL_WIDTH, step_json
 from loresift_tui.cli.table import Span, print_lines, print_table
 from loresift_tui.i18n import _
-from loresift_tui.wording import name_of
+from loresift_tui.past import changed_texts, what, who
 from loresift_tui.wording.amounts import age
-from loresift_tui.wording.outcomes import say_step
 
 _SHORT_ID = 8
-_LABEL_WIDTH = 60
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -46,7 +42,7 @@ def run(args: Namespace) -> int:
     elif with_diffs:
         for past in history:
             print_lines([[span for cell in _row(past, now) for span in (cell, "  ")][:-1]])
-            for name, before, after in _changes(past):
+            for name, before, after in changed_texts(past):
                 print_diff(name, before, after)
             print_text("")
     elif history:
@@ -58,13 +54,11 @@ def run(args: Namespace) -> int:
 
 def _row(past: Past, now: int) -> list[Span]:
     step = past.step
-    remarks = [_("undone")] * past.undone + [_("only partly saved")] * (not step.complete)
-    what = say_step(step, _LABEL_WIDTH) + "".join(f" ({remark})" for remark in remarks)
     return [
         (step.id[-_SHORT_ID:], "cyan"),
         (age(step.time, now) if on_terminal() else iso(step.time), "dim"),
-        (name_of(step.actor.via) if step.actor.kind == "person" else _("agent"), "dim"),
-        (what, "dim" if past.undone else ""),
+        (who(step), "dim"),
+        (what(past, LABEL_WIDTH), "dim" if past.undone else ""),
     ]
 
 
@@ -74,31 +68,7 @@ def _as_json(past: Past, with_diffs: bool) -> dict[str, Any]:
         "stores": [store.name for store in past.stores],
     }
     if with_diffs:
-        step["diff"] = "\n".join(line for change in _changes(past) for line in diff_lines(*change))
+        step["diff"] = "\n".join(
+            line for change in changed_texts(past) for line in diff_lines(*change)
+        )
     return step
-
-
-def _changes(past: Past) -> Iterator[tuple[str, str | None, str | None]]:
-    """Each changed thing's name, with its text before and after."""
-    for store, effect in past.effects():
-        for delta in effect.deltas:
-            yield f"{store.name}/{delta.id}", _entry_text(delta.before), _entry_text(delta.after)
-        for record in effect.records:
-            name = record.record.removeprefix("file:")
-            yield name, _record_text(record.before), _record_text(record.after)
-
-
-def _entry_text(version: Version | None) -> str | None:
-    if version is None:
-        return None
-    entry = version.entry
-    names = ("title", "kind", "status", "pinned", "superseded_by", "tags", "refs", *entry.extra)
-    return f"{_record_text({name: entry.value(name) or None for name in names})}\n{entry.body}"
-
-
-def _record_text(values: Mapping[str, Any]) -> str:
-    return "".join(
-        f"{name}: {', '.join(map(str, value)) if isinstance(value, tuple | list) else value}\n"
-        for name, value in values.items()
-        if value is not None
-    )

@@ -8,8 +8,8 @@ from loresift.project.exchange import as_json
 from loresift_tui.cli.entries import print_entries
 from loresift_tui.cli.opening import open_from
 from loresift_tui.cli.options import add_query, count, examples
-from loresift_tui.cli.output import note, on_terminal, print_json
-from loresift_tui.cli.queries import matching
+from loresift_tui.cli.output import print_json
+from loresift_tui.cli.queries import find, note_what_is_missing
 from loresift_tui.i18n import _
 
 
@@ -27,11 +27,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = open_from(args)
-    entries = matching(project, args.query)[: args.limit]
+    matches = find(project, args.query, args.limit)
     if args.json:
-        print_json(as_json(project, entries))
-    elif entries:
-        print_entries(project, entries)
-    elif on_terminal():
-        note(_("Nothing matches.") if args.query else _("No memories yet. Try: loresift add TEXT"))
+        print_json(as_json(project, matches.entries))
+    else:
+        print_entries(project, matches.entries)
+        note_what_is_missing(project, matches)
     return 0

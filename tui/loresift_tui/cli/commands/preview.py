@@ -12,13 +12,13 @@ from loresift.selection import HOST_CAPS, Selection
 from loresift.stores.store import Store
 from loresift.units import parse_time
 from loresift_tui.cli.entries import MARK_STYLES
-from loresift_tui.cli.opening import open_from, store_label
+from loresift_tui.cli.opening import open_from
 from loresift_tui.cli.options import count, examples
 from loresift_tui.cli.output import note, print_json, print_text, stored
 from loresift_tui.cli.table import Span, print_table
 from loresift_tui.i18n import _
+from loresift_tui.labels import store_label
 from loresift_tui.marks import GLYPHS
-from loresift_tui.safe_text import one_line
 from loresift_tui.wording import say
 from loresift_tui.wording.amounts import amount, share
 
@@ -106,7 +106,7 @@ def _reasons(store: Store, selection: Selection) -> list[list[Span]]:
 def _summary(project: Project, store: Store, selection: Selection) -> str:
     counts = _("{sent:,} of {total:,} reach the agent")
     parts = [
-        one_line(store_label(project, store)),
+        store_label(project, store),
         counts.format(sent=len(selection.ids), total=len(store.entries)),
         share(selection.used, selection.budget, selection.unit),
         *[_("an estimate")] * (not selection.exact),

@@ -5,17 +5,19 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from loresift.change import Outcome, SetRecord
+from loresift.change import SetRecord
 from loresift.fields import Setting
 from loresift.project import Project
 from loresift.reason import Refusal
 from loresift.stores.store import Store
-from loresift_tui.cli.opening import load, store_label
+from loresift_tui.cli.opening import load
 from loresift_tui.cli.options import examples, text
 from loresift_tui.cli.output import note, print_json
 from loresift_tui.cli.results import report_trouble
 from loresift_tui.cli.table import print_table
+from loresift_tui.editing.field_text import as_text
 from loresift_tui.i18n import _
+from loresift_tui.labels import store_label
 from loresift_tui.wording import say
 from loresift_tui.wording.outcomes import say_moves
 
@@ -51,7 +53,7 @@ def run(args: Namespace) -> int:
         [
             (store_label(project, store), "dim"),
             (setting.field.name, "cyan"),
-            _typed(setting.value),
+            as_text(setting.field, setting.value),
             (say(setting.origin), "dim"),
         ]
         for store, setting in found
@@ -78,19 +80,12 @@ def _change(project: Project, found: _Found, typed: str | None) -> int:
     if setting.record is None:
         raise Refusal("command.setting-is-read-only", name=field.name, origin=setting.origin)
     value = None if typed is None else field.parse(typed)
-    outcome: Outcome = project.apply([SetRecord(store.key, setting.record, {field.name: value})])
+    outcome = project.apply([SetRecord(store.key, setting.record, {field.name: value})])
     if moves := say_moves(outcome.moves):
         note(" · ".join(moves))
     if outcome.step and setting.needs_restart:
         note(_("The plugin takes this up once it is restarted."))
     return report_trouble(outcome)
-
-
-def _typed(value: Any) -> str:
-    """As it would be typed."""
-    if isinstance(value, tuple | list):
-        return ", ".join(map(str, value))
-    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
 
 
 def _as_json(store: Store, setting: Setting) -> dict[str, Any]:

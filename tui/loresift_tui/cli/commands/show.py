@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
@@ -12,11 +11,12 @@ from loresift.project.exchange import as_json
 from loresift.stores.store import Store
 from loresift.units import iso
 from loresift_tui.cli.entries import MARK_STYLES
-from loresift_tui.cli.opening import open_from, store_label
+from loresift_tui.cli.opening import open_from
 from loresift_tui.cli.options import examples
 from loresift_tui.cli.output import print_json, stored
 from loresift_tui.cli.table import Span, print_lines
 from loresift_tui.i18n import _
+from loresift_tui.labels import store_label
 from loresift_tui.marks import GLYPHS
 from loresift_tui.safe_text import one_line
 from loresift_tui.wording import name_of, say
@@ -78,5 +78,4 @@ def _facts(project: Project, store: Store, entry: Entry) -> Iterator[tuple[str, 
 
 
 def _ref(store: Store, ref: str) -> str:
-    root = store.source.root
-    return ref if root is None or os.path.lexists(root / ref) else _("{ref} (gone)").format(ref=ref)
+    return _("{ref} (gone)").format(ref=ref) if store.ref_exists(ref) is False else ref

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from typing import Any
 
 from loresift.project import Project
@@ -12,14 +11,15 @@ from loresift.report import Cell, Moment, Report
 from loresift.stores.store import Store
 from loresift.units import iso
 from loresift_tui.cli.diffs import print_diff
-from loresift_tui.cli.opening import load, store_label
+from loresift_tui.cli.opening import load
 from loresift_tui.cli.options import examples
 from loresift_tui.cli.output import note, print_json, print_text
 from loresift_tui.cli.table import Span, print_lines, print_table
 from loresift_tui.i18n import _
-from loresift_tui.safe_text import shown
+from loresift_tui.labels import store_label
 from loresift_tui.wording import say
 from loresift_tui.wording.amounts import age, share
+from loresift_tui.wording.cells import say_cell
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -70,19 +70,17 @@ def _row(project: Project, store: Store) -> list[Span]:
         str(len(selection.ids)),
         share(selection.used, selection.budget, selection.unit),
         age(changed, project.env.clock()) if changed else "",
-        (str(store.source.path), "dim"),
+        (store.source.project if project.scope == "all" else str(store.source.path), "dim"),
     ]
 
 
 def _print_reports(project: Project, store: Store, with_diffs: bool) -> None:
-    label, now = store_label(project, store), project.env.clock()
-    reports = _reports(store)
+    label, reports = store_label(project, store), _reports(store)
     if not reports:
         note(_("{store} has no reports.").format(store=label))
     for report in reports:
         print_lines([[(f"{label} · {say(report.title)}", "bold underline")]])
-        rows = [[_cell(cell, lambda time: age(time, now)) for cell in r.cells] for r in report.rows]
-        texts = [["" if cell is None else str(cell) for cell in row] for row in rows]
+        texts = [list(map(say_cell, row.cells)) for row in report.rows]
         print_table([say(column) for column in report.columns], texts, cut=None)
         for row, cells in zip(report.rows, texts, strict=True):
             if with_diffs and row.versus is not None:
@@ -90,12 +88,10 @@ def _print_reports(project: Project, store: Store, with_diffs: bool) -> None:
         print_text("".join(f"{say(reason)}\n" for reason in report.notes))
 
 
-def _cell(cell: Cell, spell_time: Callable[[int], str]) -> str | float | None:
+def _cell_json(cell: Cell) -> str | float | None:
     if isinstance(cell, Moment):
-        return spell_time(cell.time)
-    if isinstance(cell, Reason):
-        return shown(say(cell))
-    return shown(cell) if isinstance(cell, str) else cell
+        return iso(cell.time)
+    return say_cell(cell) if isinstance(cell, Reason | str) else cell
 
 
 def _as_json(store: Store, reporting: bool) -> dict[str, Any]:
@@ -118,7 +114,7 @@ def _as_json(store: Store, reporting: bool) -> dict[str, Any]:
                 "title": say(report.title),
                 "columns": [say(column) for column in report.columns],
                 "rows": [
-                    {"cells": [_cell(cell, iso) for cell in row.cells], "ids": row.ids}
+                    {"cells": list(map(_cell_json, row.cells)), "ids": row.ids}
                     for row in report.rows
                 ],
                 "notes": [say(reason) for reason in report.notes],
