@@ -23,11 +23,17 @@ class Lane:
         self._queue: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._serve, name=name, daemon=True)
         self._thread.start()
+        self._last: asyncio.Future[Any] | None = None
+
+    @property
+    def is_working(self) -> bool:
+        return self._last is not None and not self._last.done()
 
     def run(self, work: Callable[[], T]) -> asyncio.Future[T]:
         future: Future[T] = Future()
         self._queue.put((work, future))
-        return asyncio.wrap_future(future)
+        self._last = asyncio.wrap_future(future)
+        return self._last
 
     def close(self, patience: float) -> None:
         self._queue.put(None)

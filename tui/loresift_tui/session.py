@@ -53,6 +53,18 @@ class Session:
         """Tracebacks, which are printed when the app has ended."""
         self._lanes: dict[str, Lane] = {}
 
+    @property
+    def is_working(self) -> bool:
+        return any(lane.is_working for lane in self._lanes.values())
+
+    def stores_in_sight(self) -> list[Store]:
+        """The project's stores or, among all projects, those of the one being looked at."""
+        stores = self.project.stores
+        if self.project.scope != "all" or not stores:
+            return stores
+        near = (self.store or stores[0]).source.project
+        return [store for store in stores if store.source.project == near]
+
     def watch(self, project: Project) -> None:
         """Follow this project from now on."""
         if self.watcher:

@@ -28,7 +28,8 @@ async def save(session: Session, edit: Edit) -> Outcome | None:
         change = await (_as_update(edit) if edit.entry else _as_new(session, edit, twin))
         if change is None:
             return None
-        outcome = await session.attempt([change])
+        replaces = isinstance(change, Add) and change.supersedes
+        outcome = await session.attempt([change], "supersede" if replaces else "")
         if not outcome.refusals:
             return session.report(outcome)
         refusal = outcome.refusals[0]

@@ -25,7 +25,7 @@ from loresift_tui.wording import say
 T = TypeVar("T")
 
 
-class Dialog(ModalScreen[T | None]):
+class Dialog(ModalScreen[T | None], inherit_bindings=False):
     """A framed task with a footer. Escape answers None. Await `ask` in a flow."""
 
     BINDINGS = [

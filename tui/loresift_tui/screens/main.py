@@ -20,7 +20,7 @@ from loresift_tui.views.memories import Memories
 from loresift_tui.widgets.bars import Bar, KeyBar
 
 
-class MainScreen(Screen[None]):
+class MainScreen(Screen[None], inherit_bindings=False):
     BINDINGS = [
         key("u", "undo", N_("Undo"), id="undo", hint=N_("undo"), rank=4),
         key("U,ctrl+r", "redo", N_("Redo"), id="redo"),

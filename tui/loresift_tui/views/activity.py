@@ -48,8 +48,8 @@ class Activity(ListView[Place]):
 
     @flow(latest=True)
     async def update(self) -> None:
-        project, near = self.project, self.session.store
-        tables = await self.session.run("read", lambda: list(_tables(project, near)))
+        project, stores = self.project, self.session.stores_in_sight()
+        tables = await self.session.run("read", lambda: list(_tables(project, stores)))
         rows = [
             Place(table, number)
             for table in tables
@@ -85,14 +85,13 @@ class Activity(ListView[Place]):
         return [(s.key, id) for id in place.row.ids for s in stores if id in s.entries]
 
 
-def _tables(project: Project, near: Store | None) -> Iterator[Table]:
+def _tables(project: Project, stores: Sequence[Store]) -> Iterator[Table]:
     from loresift.agent.activity import reports
 
     yield from (_table(say(report.title), None, report) for report in reports(project))
-    for store in project.stores:
-        if project.scope != "all" or (near and near.source.project == store.source.project):
-            for report in store.source.reports(store.snapshot, store.ask()):
-                yield _table(f"{store_label(project, store)} · {say(report.title)}", store, report)
+    for store in stores:
+        for report in store.source.reports(store.snapshot, store.ask()):
+            yield _table(f"{store_label(project, store)} · {say(report.title)}", store, report)
 
 
 def _table(title: str, store: Store | None, report: Report) -> Table:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -53,12 +54,8 @@ class View(Widget):
         """An undo or a redo has just been made."""
 
 
-class ListView(View, Generic[T]):
-    """Rows on the left, and a page about the current row on the right."""
-
+class Reader(Page):
     BINDINGS = [
-        key("tab,shift+tab", "other_pane", N_("Go to the other pane"), id="pane.other"),
-        key("enter,right,l", "enter", N_("Open or read"), id="pane.enter"),
         key(
             "escape,left,h",
             "leave",
@@ -66,7 +63,20 @@ class ListView(View, Generic[T]):
             id="pane.leave",
             hint=N_("back"),
             rank=1,
-        ),
+        )
+    ]
+
+    def __init__(self, leave: Callable[[], None]) -> None:
+        super().__init__(classes="pane reader")
+        self.action_leave = leave
+
+
+class ListView(View, Generic[T]):
+    """Rows on the left, and a page about the current row on the right."""
+
+    BINDINGS = [
+        key("tab,shift+tab", "other_pane", N_("Go to the other pane"), id="pane.other"),
+        key("enter,right,l", "enter", N_("Open or read"), id="pane.enter"),
         key("J", "read_on(1)", N_("Scroll the reading pane down"), id="pane.down"),
         key("K", "read_on(-1)", N_("Scroll the reading pane up"), id="pane.up"),
     ]
@@ -74,7 +84,7 @@ class ListView(View, Generic[T]):
     def __init__(self, rows: RowList[T], *, classes: str | None = None) -> None:
         super().__init__(classes=classes)
         self.list = rows
-        self.page = Page(classes="pane reader")
+        self.page = Reader(self.back_to_list)
 
     def compose(self) -> ComposeResult:
         yield from (self.list.add_class("pane", "list"), self.page)
@@ -84,11 +94,8 @@ class ListView(View, Generic[T]):
         raise NotImplementedError
 
     def open(self) -> None:
-        self._turn_to(self.list)
+        self.back_to_list()
         self.update()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "leave" or self.screen.focused is self.page
 
     def on_row_list_moved(self, message: RowList.Moved) -> None:
         message.stop()
@@ -103,7 +110,7 @@ class ListView(View, Generic[T]):
     def action_enter(self) -> None:
         self._turn_to(self.page)
 
-    def action_leave(self) -> None:
+    def back_to_list(self) -> None:
         self._turn_to(self.list)
 
     def action_read_on(self, direction: int) -> None:

@@ -84,9 +84,7 @@ class Context(EntryView[Row]):
 
     @flow(latest=True)
     async def update(self) -> None:
-        stores = [store for store in self.project.stores if not store.snapshot.unreadable]
-        if self.project.scope == "all" and (near := self.session.store or next(iter(stores), None)):
-            stores = [store for store in stores if store.source.project == near.source.project]
+        stores = [s for s in self.session.stores_in_sight() if not s.snapshot.unreadable]
 
         def select() -> tuple[dict[str, Selection], list[Row]]:
             chosen = {store.key: self._select(store) for store in stores}
@@ -127,7 +125,7 @@ class Context(EntryView[Row]):
         return entitle(self.page, title)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        traits = [store.source.traits for store in self.project.stores]
+        traits = [store.source.traits for store in self.session.stores_in_sight()]
         match action:
             case "request":
                 return any(trait.takes_request for trait in traits)
@@ -150,7 +148,11 @@ class Context(EntryView[Row]):
         advice = _("Type what you would ask the agent, to see what that recalls.")
         if (typed := await Prompt(_("Request"), advice, self._request).ask()) is not None:
             self._request = typed.strip()
-            asked = (store for store in self.project.stores if store.source.traits.takes_request)
+            asked = (
+                store
+                for store in self.session.stores_in_sight()
+                if store.source.traits.takes_request
+            )
             self.list.move_to(self.list.find((next(asked).key, False)) or 0)
             self.update()
 

@@ -156,9 +156,8 @@ class Memories(MarkingView[Row]):
         self._entitle()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action in ("clear", "fold"):
-            wanted = action == "fold" or bool(self.marked or self._found)
-            return wanted and self.screen.focused is self.list
+        if action == "clear":
+            return bool(self.marked or self._found)
         return super().check_action(action, parameters)
 
     def on_row_list_moved(self, message: RowList.Moved) -> None:
@@ -175,7 +174,7 @@ class Memories(MarkingView[Row]):
         if self._box is None:
             self._box = SearchBox(self.list, self.show_found)
             await self._pane.mount(self._box, before=self.list)
-        self.action_leave()
+        self.back_to_list()
         self._box.begin()
 
     def action_clear(self) -> None:

@@ -38,11 +38,9 @@ class Settings(ListView[Row]):
         super().__init__(RowList(self._paint, _identify))
 
     def update(self) -> None:
-        rows, project = [], self.project
-        looked_at = self.session.store.source.project if self.session.store else None
-        for store in project.stores or list(project.candidates.values())[:1]:
-            wanted = project.scope != "all" or store.source.project == looked_at
-            if settings := wanted and store.source.settings(store.snapshot):
+        rows = []
+        for store in self.session.stores_in_sight() or list(self.project.candidates.values())[:1]:
+            if settings := store.source.settings(store.snapshot):
                 rows += [Row(store), *(Row(store, setting) for setting in settings)]
         empty = [para(_("These stores have no settings."), "muted")]
         self.list.show(rows, cursor=None if self.list.rows else 1, empty=empty)

@@ -14,8 +14,6 @@ from loresift_tui.keys import Offer, in_footer
 from loresift_tui.text.spans import Line, Span, fit, width_of
 from loresift_tui.widgets.inks import Inked
 
-_EIGHTHS = " ▏▎▍▌▋▊▉"
-
 
 class Item(NamedTuple):
     """A part of a bar, and what a click on it does."""
@@ -78,6 +76,6 @@ def width_of_items(items: Sequence[Item]) -> int:
 
 def gauge(done: int, total: int, width: int, ink: str = "accent") -> list[Span]:
     """A bar `width` cells wide."""
-    filled, rest = divmod(round(min(done / total, 1) * width * 8) if total else 0, 8)
-    bar = "█" * filled + _EIGHTHS[rest].strip()
-    return [(bar, ink), ("░" * (width - len(bar)), "faint")]
+    filled, half = divmod(round(min(done / total, 1) * width * 2) if total else 0, 2)
+    bar = "━" * filled + "╸" * half
+    return [(bar, ink), ("┄" * (width - len(bar)), "faint")]

@@ -30,7 +30,7 @@ class LineInput(Input):
         return action != "submit" and super().check_action(action, parameters)
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        # Textual names no character for `slash`, `minus` and `plus`, and would let bindings have them.
+        # Textual names no character for `slash` or `minus`, and would let a binding have them.
         sign = format_key(key)
         return super().check_consume_key(key, character) or (len(sign) == 1 and sign.isascii())
 

@@ -79,4 +79,4 @@ class Page(Lines):
                 self._read.append(paragraph)
             if number == self._anchor:
                 self.top, self._anchor = max(len(self._lines) - 2, 0), None
-            yield from wrap(self._read[number], width)
+            yield from wrap(self._read[number], width - 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
 from loresift.change import Outcome, Step
@@ -14,7 +15,7 @@ _DONE = {
     "add": N_("Added {what}"),
     "update": N_("Saved {what}"),
     "forget": N_("Forgot {what}"),
-    "supersede": N_("Replaced {what}"),
+    "supersede": N_("Wrote the successor {what}"),
     "pin": N_("Pinned {what}"),
     "unpin": N_("Unpinned {what}"),
     "retire": N_("Retired {what}"),
@@ -24,6 +25,8 @@ _DONE = {
     "import": N_("Imported {what}"),
     "extract": N_("Moved {what} into a topic file"),
     "review": N_("Reviewed {what}"),
+    "keep": N_("Kept as it is"),
+    "fix": N_("Fixed {what}"),
     "set": N_("Changed {what}"),
     "redact": N_("Erased a secret"),
 }
@@ -36,17 +39,22 @@ def quoted(label: str, width: int = 28) -> str:
 
 def say_step(step: Step, width: int = 28) -> str:
     """`Forgot 3 entries`, `Undid: Pinned “Prices are whole cents”`"""
-    if step.count > 1:
+    if not _is_about_one(step):
         what = ngettext("{count:,} entry", "{count:,} entries", step.count).format(count=step.count)
     elif step.count:
         what = quoted(step.subject, width)
     else:
-        what = name_of(step.subject.removeprefix("file:"))
+        what = name_of(os.path.basename(step.subject))
     template = _(_DONE[step.label]) if step.label in _DONE else _("{action}: {what}")
     done = template.format(what=what, action=name_of(step.label).capitalize())
     if step.action == "do":
         return done
     return (_("Undid: {step}") if step.action == "undo" else _("Redid: {step}")).format(step=done)
+
+
+def _is_about_one(step: Step) -> bool:
+    """Writing a successor also marks the entry that it replaces."""
+    return step.count <= 1 + (step.label == "supersede")
 
 
 def say_moves(moves: Sequence[Move], subject: str = "") -> list[str]:
@@ -81,5 +89,5 @@ def say_moves(moves: Sequence[Move], subject: str = "") -> list[str]:
 def say_outcome(outcome: Outcome, width: int = 28) -> str:
     if outcome.step is None:
         return _("Nothing changed")
-    subject = outcome.step.subject if outcome.step.count == 1 else ""
+    subject = outcome.step.subject if _is_about_one(outcome.step) else ""
     return " · ".join([say_step(outcome.step, width), *say_moves(outcome.moves, subject)])
