@@ -16,6 +16,8 @@ from loresift.storage import files
 
 PATCH_NAME = "cordis.patch.yml"
 _MAX_PATCH_BYTES = 256 << 10
+_MAX_EXPANDED = 1_000_000
+_MAX_DEPTH = 50
 
 
 class PluginRow(Struct, frozen=True):
@@ -49,7 +51,9 @@ def plugin_row(env: Env, plugin: str) -> PluginRow:
             text = files.read_text(path, _MAX_PATCH_BYTES) or ""
             rows = _rows(text, str(path)) if plugin in text else []
         except Refusal as refusal:
-            problems.append(refusal.problem(path))
+            rows = refusal.problem(path)
+        if isinstance(rows, Problem):
+            problems.append(rows)
             continue
         for row in rows:
             if plugin in (row.get("id"), row.get("name")):
@@ -78,26 +82,47 @@ def load_yaml(text: str, path: str) -> Any:
     import yaml
 
     class Loader(yaml.SafeLoader):
-        def flatten_mapping(self, node: yaml.MappingNode) -> None:
-            # Merge keys copy their aliases, so that a few lines can fill the memory.
-            super().flatten_mapping(node)
-            if len(node.value) > 10_000:
-                raise yaml.YAMLError("merge keys expand to too many values")
+        """A class of its own, as constructors are added to the class."""
 
     Loader.add_multi_constructor("", lambda *_: None)
     try:
+        _check_bounds(text)
         return yaml.load(text, Loader)
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         cause = " ".join(str(error).split())
         raise Refusal("settings.invalid", path=path, cause=cause) from None
 
 
+def _check_bounds(text: str) -> None:
+    """Aliases multiply, so that a few lines can stand for more than the memory holds."""
+    import yaml
+
+    size = 0
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, yaml.SafeLoader):
+        if isinstance(event, yaml.AliasEvent):
+            size += sizes.get(event.anchor, 0)
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor] = len(event.value) + 1
+            size += sizes[event.anchor]
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, size))
+            sizes[event.anchor], size = _MAX_EXPANDED, size + 1  # within itself, it is endless
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            sizes[anchor] = size - start
+        if size > _MAX_EXPANDED or len(opened) > _MAX_DEPTH:
+            raise yaml.YAMLError("it is nested too deeply, or its aliases expand too far")
+
+
 @lru_cache(maxsize=16)
-def _rows(text: str, path: str) -> list[dict[str, Any]]:
-    document = load_yaml(text, path)
-    rows = _mappings(document)
-    inserted = {id(row.get("insert")): row.get("insert") for row in rows}
-    return [*(row for group in inserted.values() for row in _mappings(group)), *rows]
+def _rows(text: str, path: str) -> list[dict[str, Any]] | Problem:
+    try:
+        rows = _mappings(load_yaml(text, path))
+    except Refusal as refusal:
+        return refusal.problem(path)
+    return [*(inserted for row in rows for inserted in _mappings(row.get("insert"))), *rows]
 
 
 def _mappings(value: object) -> list[dict[str, Any]]:

@@ -78,6 +78,13 @@ class Editor(ABC, Generic[S]):
             raise Refusal("verb.unsupported", verb=verb, format=self.source.format)
         return self.update(entry, meanings[verb])
 
+    def add_successor(self, draft: Draft, old: Entry) -> Entry:
+        """Add an entry that replaces `old`. A format with a cap counts the place that it frees."""
+        new = self.add(draft)
+        if old.id != new.id:
+            self.supersede(self.get(old.id) or old, new)
+        return new
+
     def supersede(self, old: Entry, new: Entry) -> Entry:
         """Mark `old` as replaced. A format with no such mark retires it."""
         return self.act(old, RETIRE)

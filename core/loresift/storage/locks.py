@@ -8,8 +8,10 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from loresift.env import Env
 from loresift.reason import Refusal
 from loresift.storage import files
+from loresift.storage.cache import slug
 
 OS_LOCK_SECONDS = 30
 
@@ -39,30 +41,45 @@ def lock_file(
     *,
     timeout: float,
     pause: float,
+    state_dir: Path | None = None,
 ) -> Iterator[None]:
     """Holds a lock that consists in a file's existence.
 
     `reclaim` applies the format's rule for stale locks, and says whether it removed one.
+    Our own need not wait for that: a copy in `state_dir` proves that a dead loresift left it.
     """
-    deadline = time.monotonic() + timeout
-    while not _create_filled(path, ours := content()):
-        if time.monotonic() > deadline:
-            raise Refusal("lock.held", path=str(path), seconds=timeout)
-        if not reclaim():
-            time.sleep(pause)
-    try:
-        yield
-    finally:
-        with contextlib.suppress(Refusal):
-            if files.read_bytes(path) == ours:
-                files.remove(path)
+    if state_dir is None:
+        state_dir = Env.of_user().state_dir
+    name = slug(os.path.join(os.path.realpath(path.parent), path.name))
+    claim = state_dir / "locks" / f"{name}.claim"
+    filled = path.with_name(f"{path.name}.{slug(str(claim))}.tmp")
+    with os_lock(claim.with_suffix(".lock")):
+        _release(path, claim)
+        files.remove(filled)
+        try:
+            deadline = time.monotonic() + timeout
+            while os.path.lexists(path) or not _create_filled(path, content(), claim, filled):
+                if time.monotonic() > deadline:
+                    raise Refusal("lock.held", path=str(path), seconds=timeout)
+                if not reclaim():
+                    time.sleep(pause)
+            yield
+        finally:
+            _release(path, claim)
 
 
-def _create_filled(path: Path, content: bytes) -> bool:
+def _release(path: Path, claim: Path) -> None:
+    """Only a lock that is still ours, as the other writer steals one that it thinks is stale."""
+    with contextlib.suppress(Refusal):
+        if (ours := files.read_bytes(claim)) and files.read_bytes(path) == ours:
+            files.remove(path)
+    files.remove(claim)
+
+
+def _create_filled(path: Path, content: bytes, claim: Path, filled: Path) -> bool:
     """Linked into place, as a kill between creating and filling would block others for good."""
-    if os.path.lexists(path):
-        return False
-    filled = path.with_name(files.temporary_name(path.name))
+    files.remove(claim)
+    files.create(claim, content, files.PRIVATE)
     try:
         files.create(filled, content, None)
         try:

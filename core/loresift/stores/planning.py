@@ -143,9 +143,7 @@ class Plan:
         old = self._get(change.supersedes) if change.supersedes else None
         if not change.force and (twin := self._twin(draft, old.id if old else "")):
             raise Refusal("entry.duplicate", twin, id=twin.id, label=twin.label)
-        new = self.editor.add(draft)
-        if old and old.id != new.id:
-            self.editor.supersede(self._get(old.id), new)
+        new = self.editor.add_successor(draft, old) if old else self.editor.add(draft)
         return self._get(new.id)
 
     def _twin(self, draft: Draft, ignore: str) -> Entry | None:
