@@ -6,7 +6,7 @@ import pytest
 
 from support import contents
 
-KEPT = ("id", "title", "body", "tags", "refs", "kind", "status", "pinned", "superseded_by")
+KEPT = ("title", "body", "tags", "refs", "kind", "status", "pinned", "superseded_by")
 
 
 @pytest.fixture
@@ -28,7 +28,10 @@ def test_a_store_comes_back_the_same_in_its_own_format(cli, shop, other, source)
     def kept(*options):
         entries = cli.json("list", "--source", source, *options)
         return {
-            e["id"]: [e[key] for key in (*KEPT, "created", "updated", "extra")] for e in entries
+            (e["kind"], e["body"], e["created"]): [
+                e[key] for key in (*KEPT, "created", "updated", "extra")
+            ]
+            for e in entries
         }
 
     assert kept("-C", other) == kept()

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
@@ -165,3 +166,10 @@ def test_json_is_the_same_in_every_language(cli, shop, monkeypatch):
     english = cli.json("show", "p4w7c2"), cli.json("review"), cli.json("settings")
     monkeypatch.setenv("LANG", "zh_CN.UTF-8")
     assert (cli.json("show", "p4w7c2"), cli.json("review"), cli.json("settings")) == english
+
+
+def test_the_manual_names_every_command_and_its_python_example_runs(capsys):
+    manual = (Path(__file__).parents[3] / "docs/commands.md").read_text("utf-8")
+    assert [name for name in COMMANDS if f"`{name}" not in manual] == []
+    exec(manual.partition("```python")[2].partition("```")[0], {})
+    assert "Prices are whole cents full" in capsys.readouterr().out

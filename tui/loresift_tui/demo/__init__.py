@@ -1,23 +1,26 @@
 """A throw-away sample project, with a store of each format, in a home of its own.
 
 `data/shop.toml` holds the repository's files. `data/<format>.toml` holds a store: entries, which
-the format's own editor lays out, and files, by their path from the store's.
+the format's own editor lays out, files by their path from the store's, and rejected texts.
 """
 
 from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from loresift.change import Actor
 from loresift.entry import Draft
 from loresift.env import Env
 from loresift.project import open_project
+from loresift.review.verdicts import OWN, Verdict, claim_hash, verdict_records
 from loresift.sources import FORMAT_NAMES
+from loresift.storage.files import FileWrite
 from loresift.stores.store import Store
 from loresift.units import DAY, HOUR, MINUTE, iso
 
@@ -37,6 +40,7 @@ def build(folder: Path) -> tuple[Path, Env]:
         if main := next((store for store in stores if store.source.format == format), None):
             data = _read(format)
             _write_entries(main, data.get("entry", ()), now)
+            _write_rejections(main, data.get("rejected", {}), now)
             _write_files(main.source.path, data.get("files", {}), now)
     return root, env
 
@@ -61,7 +65,19 @@ def _write_entries(store: Store, entries: list[dict[str, Any]], now: int) -> Non
         time = _ago(entry["age"], now)
         draft = msgspec.convert(entry | {"created": time, "updated": time}, Draft)
         editor.add(store.source.adapt(draft))
-    for write in editor.writes():
+    _land(editor.writes())
+
+
+def _write_rejections(store: Store, ages: Mapping[str, str], now: int) -> None:
+    verdicts = {
+        claim_hash(Draft(body=text)): msgspec.to_builtins(Verdict("reject", _ago(age, now)))
+        for text, age in ages.items()
+    }
+    _land(verdict_records(store)[OWN].plan(verdicts, now, Actor()).writes)
+
+
+def _land(writes: Iterable[FileWrite]) -> None:
+    for write in writes:
         if write.after is not None:
             _write(write.path, write.after)
 

@@ -14,7 +14,7 @@ from loresift_tui.cli.opening import load
 from loresift_tui.cli.options import examples, text
 from loresift_tui.cli.output import note, print_json
 from loresift_tui.cli.results import report_trouble
-from loresift_tui.cli.table import print_table
+from loresift_tui.cli.table import Span, print_table
 from loresift_tui.editing.field_text import as_text
 from loresift_tui.i18n import _
 from loresift_tui.labels import store_label
@@ -49,7 +49,7 @@ def run(args: Namespace) -> int:
     if args.json:
         print_json([_as_json(store, setting) for store, setting in found])
         return 0
-    rows = [
+    rows: list[list[Span]] = [
         [
             (store_label(project, store), "dim"),
             (setting.field.name, "cyan"),

@@ -47,7 +47,8 @@ def _lines(project: Project, store: Store, entry: Entry) -> Iterator[list[Span]]
         if value:
             yield [(f"{name}: ", "dim"), one_line(stored(value))]
     if entry.body:
-        yield from ([], [stored(entry.body)])
+        yield []
+        yield [stored(entry.body)]
     mark, explanation = project.injection(entry), project.explain(entry)
     cost = amount(explanation.cost, store.selection().unit)
     yield []

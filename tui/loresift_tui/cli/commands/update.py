@@ -15,6 +15,10 @@ from loresift_tui.cli.options import examples, text
 from loresift_tui.cli.results import report_entry
 from loresift_tui.i18n import _
 
+_CHANGES = (
+    *("title", "body", "tag", "add_tag", "remove_tag", "ref", "kind", "set"),
+    *("status", "pin", "superseded_by"),
+)
 _RETIRED = "retired"
 """Stands for whatever the format calls an entry that is kept but not sent."""
 
@@ -39,6 +43,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    if all(getattr(args, name) in (None, []) for name in _CHANGES):
+        args.parser.error(_("say what to change, such as --title, --body, --status or --pin"))
     body = None if args.body is None else body_from(args.body)
     project = open_from(args)
     entry = project.find(args.id)
@@ -47,13 +53,11 @@ def run(args: Namespace) -> int:
     status = None if args.status is None else _status(args.status, store)
     if status and status != _RETIRED and not args.superseded_by:
         fields["status"] = status
-    changes: list[Change] = [Update(store.key, entry.id, fields, entry)] if fields else []
+    changes: list[Change] = [Update(store.key, entry.id, fields, entry)]
     if args.superseded_by:
         changes.append(Supersede(store.key, entry.id, args.superseded_by))
     elif status == _RETIRED:
         changes.append(Act(store.key, entry.id, RETIRE))
-    if not changes:
-        args.parser.error(_("say what to change, such as --title, --body, --status or --pin"))
     return report_entry(args, project, project.apply(changes, atomic=True))
 
 
