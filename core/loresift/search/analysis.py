@@ -62,6 +62,11 @@ def normalize(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFKC", well_formed(text))
 
 
+def caseless(value: str) -> str:
+    """For comparing a whole value, such as a tag or an id."""
+    return normalize(value).casefold()
+
+
 def runs(text: str) -> Iterator[str]:
     """Each word, identifier or path, and each stretch of an unspaced script."""
     for position, piece in enumerate(UNSPACED.split(normalize(text))):

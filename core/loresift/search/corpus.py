@@ -16,6 +16,7 @@ from loresift.search.postings import NUMBER, SCHEMA, WORDS
 from loresift.search.shard import Shard
 
 _MOST_REMEMBERED = 5_000
+_LEAST_LIVE_SHARE = 0.75
 
 
 class Probe(Struct, frozen=True):
@@ -57,6 +58,16 @@ class Part:
         dead = [number for number, entry in enumerate(entries) if entry is None]
         self.size = len(entries) - len(dead)
         self._dead = Query.term_set_query(SCHEMA, NUMBER, dead) if dead else None
+
+    @classmethod
+    def taking(cls, shard: Shard, loose: dict[int, Entry]) -> Part | None:
+        """Takes the shard's entries out of `loose`, unless too few are left to keep it."""
+        part = cls(shard, list(map(loose.get, shard.prints)))
+        if part.size < _LEAST_LIVE_SHARE * len(shard.prints):
+            return None
+        for mark in shard.prints:
+            loose.pop(mark, None)
+        return part
 
     def live(self, query: Query) -> Query:
         if self._dead is None:

@@ -11,6 +11,11 @@ through to too under until upon us very was wasnt we were what whats when where 
 who whom whose why will with within without wont would yet you your yours yourself
 """
 
+_LIGHT_WORDS = """
+describe feel get give go happen kind like make mention need plan recently say share sort take
+thing think type use way
+"""
+
 _IRREGULAR = """
 analysis analyses, arise arose arisen, become became, begin began begun, bend bent, bind bound,
 blow blew blown, break broke broken, bring brought, build built, burn burnt, buy bought,
@@ -33,6 +38,8 @@ wear wore worn, wife wives, win won, withdraw withdrew withdrawn, woman women, w
 """
 
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+LIGHT_WORDS = tuple(_LIGHT_WORDS.split())
+"""They frame a question more often than they are its topic."""
 BASE_FORMS = {
     form: base for base, *forms in map(str.split, _IRREGULAR.split(",")) for form in forms
 }

@@ -9,10 +9,15 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import get_args
 
+from msgspec import Struct
+
 from loresift.entry import Entry, Origin
 from loresift.fields import split_list
 from loresift.reason import Refusal
-from loresift.search.analysis import normalize
+from loresift.search.analysis import caseless
+from loresift.search.corpus import term
+from loresift.search.plan import Condition
+from loresift.search.postings import FACETED, FACETS, facet
 from loresift.search.syntax import FILTER_NAMES, Token, tokens
 from loresift.search.visits import Visits
 from loresift.sources import FORMAT_NAMES
@@ -29,9 +34,15 @@ _CLOSED = ("is", "status", "kind", "origin", "source")
 _MOST_COMPLETIONS = 50
 
 
+class Sieve(Struct, frozen=True):
+    test: Test
+    condition: Condition | None = None
+    """The same, where the index can apply it, which is much quicker."""
+
+
 def wants_documents(filters: Iterable[Token]) -> bool:
     return any(
-        token.name == "is" and not token.negated and _DOCUMENTS in split_list(_plain(token.text))
+        token.name == "is" and not token.negated and _DOCUMENTS in split_list(caseless(token.text))
         for token in filters
     )
 
@@ -60,21 +71,24 @@ class Filters:
             _DOCUMENTS: lambda _: documents,
         }
 
-    def test(self, token: Token) -> Test:
-        """Values apart by commas are alternatives. Refuses a value that the filter doesn't take."""
-        tests = [self._test(token.name, value) for value in self._values(token)]
+    def sieve(self, token: Token) -> Sieve:
+        """Values apart by commas are alternatives. Refuses one that the filter doesn't take."""
+        values = self._values(token)
+        tests = [self._test(token.name, value) for value in values]
+        probes = tuple(term(FACETS, facet(token.name, value)) for value in values)
+        condition = Condition(probes, token.negated) if token.name in FACETED else None
         if len(tests) == 1 and not token.negated:
-            return tests[0]
-        return lambda entry: any(test(entry) for test in tests) != token.negated
+            return Sieve(tests[0], condition)
+        return Sieve(lambda entry: any(test(entry) for test in tests) != token.negated, condition)
 
     def is_incomplete(self, token: Token) -> bool:
         """Whether it is only the start of a filter that is still being typed."""
         if not token.unfinished:
             return False
-        value = _plain(token.text).rpartition(",")[2]
+        value = caseless(token.text).rpartition(",")[2]
         if token.name == "age":
             return re.fullmatch(r"[<>]?=?[0-9.]*", value) is not None
-        choices = [_plain(c) for c in self.choices(token.name)] if token.name in _CLOSED else []
+        choices = [caseless(c) for c in self.choices(token.name)] if token.name in _CLOSED else []
         return not value or (value not in choices and any(c.startswith(value) for c in choices))
 
     def choices(self, name: str) -> list[str]:
@@ -119,11 +133,13 @@ class Filters:
         if not last.name:
             return [f"{head}{name}:" for name in FILTER_NAMES if name.startswith(last.text.lower())]
         before, comma, start = last.text.rpartition(",")
-        start = _plain(start)
+        start = caseless(start)
         values = [
             before + comma + value
             for value in self.choices(last.name)
-            if _plain(value).startswith(start) and _plain(value) != start and value.isprintable()
+            if caseless(value).startswith(start)
+            and caseless(value) != start
+            and value.isprintable()
         ]
         return [
             f'{head}{last.name}:"{value}"' if " " in value else f"{head}{last.name}:{value}"
@@ -131,7 +147,7 @@ class Filters:
         ]
 
     def _values(self, token: Token) -> Sequence[str]:
-        text = _plain(token.text)
+        text = caseless(token.text)
         if values := split_list(text):
             return (text, *values) if token.quoted and token.name == "tag" else values
         raise Refusal("search.no-value", filter=token.name)
@@ -139,7 +155,7 @@ class Filters:
     def _test(self, name: str, value: str) -> Test:
         if name in _CLOSED:
             self._check(name, value)
-        plain = cache(_plain)
+        plain = cache(caseless)
         match name:
             case "is":
                 return self._flags[value]
@@ -156,7 +172,7 @@ class Filters:
             case "ref":
                 return lambda entry: any(_in_path(value, plain(ref)) for ref in entry.refs)
             case "path":
-                return lambda entry: _in_path(value, _plain(self._path(entry)))
+                return lambda entry: _in_path(value, caseless(self._path(entry)))
             case "session":
                 return lambda entry: plain(entry.session or "").startswith(value)
         return self._age_test(value)
@@ -165,7 +181,7 @@ class Filters:
         choices = self.choices(name)
         if not choices:
             raise Refusal("search.no-choices", filter=name)
-        if value not in map(_plain, choices):
+        if value not in map(caseless, choices):
             raise Refusal("search.bad-value", filter=name, value=value, choices=choices)
 
     def _age_test(self, value: str) -> Test:
@@ -181,10 +197,6 @@ class Filters:
         root = self._stores[entry.store].source.root
         path = entry.path.replace("\\", "/")
         return path.removeprefix(f"{root.as_posix()}/") if root else path
-
-
-def _plain(value: str) -> str:
-    return normalize(value).casefold()
 
 
 def _in_path(wanted: str, path: str) -> bool:

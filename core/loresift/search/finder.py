@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
 from loresift.entry import Entry
 from loresift.env import Env
 from loresift.reason import Refusal, why
-from loresift.search import analysis, planner, ranking, scan
-from loresift.search.corpus import Corpus
-from loresift.search.filters import Filters, Test, wants_documents
-from loresift.search.highlights import Highlights
+from loresift.search.filters import Filters, wants_documents
 from loresift.search.indexer import Indexer
-from loresift.search.results import Hit, Results, Stats
-from loresift.search.syntax import LONGEST_QUERY, Parsed, Token, parse
+from loresift.search.request import Request
+from loresift.search.results import Results, Stats
+from loresift.search.syntax import LONGEST_QUERY, Parsed, parse
 from loresift.search.visits import Visits
 from loresift.storage.folder import Progress
 from loresift.stores.store import Store
@@ -84,69 +81,18 @@ class Finder:
             return Results(problems=(why("search.too-long", limit=LONGEST_QUERY),))
         parsed = parse(query)
         stores, indexer, filters = self._scope(parsed)
-        tests, problems = [], []
+        sieves, problems = [], []
         for token in parsed.filters:
             try:
-                tests.append(filters.test(token))
+                sieves.append(filters.sieve(token))
             except Refusal as refusal:
                 if wait or not filters.is_incomplete(token):
                     problems.append(refusal.reason)
         if problems:
             return Results(problems=tuple(problems))
-
-        indexed = Parsed(_with_words(parsed.words), _with_words(parsed.excluded), ())
-        if not indexed.words and (parsed.words or not indexed.excluded):
-            return _scanned(stores, parsed, tests, limit)
-        corpus = indexer.catch_up(stores) if wait else indexer.ready(stores)
-        if corpus is None:
-            return replace(_scanned(stores, parsed, tests, limit), provisional=True)
-        signs = [t for t in parsed.words if t not in indexed.words and (every or t.quoted)]
-        signs += [token for token in parsed.excluded if token not in indexed.excluded]
-        tests += [partial(_obeys, token) for token in signs]
-        if indexed.words:
-            return _ranked(corpus, indexed, tests, limit, every)
-        kept = {id(hit.entry) for hit in _ranked(corpus, indexed, [], None, every).hits}
-        return _scanned(stores, Parsed((), (), ()), [lambda e: id(e) in kept, *tests], limit)
-
-
-def _with_words(tokens: Sequence[Token]) -> tuple[Token, ...]:
-    """Without those that are only signs, such as `->`, which the index doesn't hold."""
-    return tuple(token for token in tokens if any(analysis.runs(token.text)))
-
-
-def _obeys(token: Token, entry: Entry) -> bool:
-    return scan.holds(entry, token) != token.negated
-
-
-def _ranked(
-    corpus: Corpus, parsed: Parsed, tests: Sequence[Test], limit: int | None, every: bool
-) -> Results:
-    plan = (planner.strict if every else planner.ranked)(corpus, parsed)
-    hits, total, hidden = ranking.matches(corpus, plan, None if tests else limit)
-    if tests:
-        for test in tests:
-            hits = [hit for hit in hits if test(hit.entry)]
-        total, hidden = len(hits), hidden + total - len(hits)
-    return Results(
-        ranking.best(hits, limit), total, hidden, ranked=True, highlights=plan.highlights()
-    )
-
-
-def _scanned(
-    stores: Sequence[Store], parsed: Parsed, tests: Sequence[Test], limit: int | None
-) -> Results:
-    needles = scan.needles(parsed)
-    found = scan.containing([entry for store in stores for entry in store.ranked()], needles)
-    entries = found
-    for test in (*tests, *(partial(_obeys, token) for token in parsed.excluded)):
-        entries = list(filter(test, entries))
-    hits = (
-        scan.titles_first(entries, needles) if needles else [Hit(e, 0.0) for e in entries[:limit]]
-    )
-    return Results(
-        hits[:limit],
-        len(entries),
-        len(found) - len(entries),
-        ranked=bool(needles),
-        highlights=Highlights(literals=tuple(needles)),
-    )
+        request = Request(stores, parsed, sieves, limit, every)
+        if not request.needs_index:
+            return request.scan()
+        if corpus := indexer.catch_up(stores) if wait else indexer.ready(stores):
+            return request.look_up(corpus)
+        return replace(request.scan(), provisional=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from os.path import commonprefix
 
 from loresift.search import analysis, spelling
 from loresift.search.analysis import stem
@@ -18,6 +17,7 @@ _MOST_COMPLETIONS = 8
 _COMPLETION = 0.9
 _LONGER_WORD = 0.5
 _RELATIVE = 0.5
+_DISTANT_RELATIVE = 0.25
 _CORRECTION = 0.8
 _INSIDE = 0.5
 _APART = 0.5
@@ -56,9 +56,10 @@ def relatives(corpus: Corpus, unit: Unit) -> Forms:
         return {}
     forms: Forms = {}
     for other in corpus.starting(own[:_ROOT], 4 * _MOST_COMPLETIONS, STEMS):
-        shared, shorter = len(commonprefix((own, other))), min(len(own), len(other))
-        if other not in FUNCTION_WORDS and shared >= min(shorter, max(shorter - 1, _ROOT + 1)):
-            forms[term(STEMS, other)] = _RELATIVE * (1 if shared > _ROOT else 0.5)
+        shorter, longer = sorted((own, other), key=len)
+        root = shorter[: max(len(shorter) - 1, _ROOT + 1)]
+        if longer.startswith(root) and other not in FUNCTION_WORDS:
+            forms[term(STEMS, other)] = _RELATIVE if len(root) > _ROOT else _DISTANT_RELATIVE
     return forms
 
 

@@ -23,16 +23,23 @@ class Concept(Struct, frozen=True):
         return max(self.forms.values(), default=0.0)
 
 
+class Condition(Struct, frozen=True):
+    """An entry must have one of the probes or, if it is negated, none."""
+
+    probes: tuple[Probe, ...]
+    negated: bool = False
+
+
 class Plan(Struct):
     concepts: list[Concept] = field(default_factory=list)
     every: bool = False
     """An entry must match each concept that selects, not just one."""
-    required: list[Probe] = field(default_factory=list)
-    excluded: list[Probe] = field(default_factory=list)
+    conditions: list[Condition] = field(default_factory=list)
 
     def highlights(self) -> Highlights:
         probes = [probe for concept in self.concepts if concept.selects for probe in concept.forms]
-        probes = [probe for probe in probes + self.required if probe.field in (STEMS, WORDS)]
+        probes += (p for wanted in self.conditions if not wanted.negated for p in wanted.probes)
+        probes = [probe for probe in probes if probe.field in (STEMS, WORDS)]
         single = [(probe.field, probe.terms[0]) for probe in probes if probe.is_term]
         stems = {text if name == STEMS else stem(text) for name, text in single}
         rows = [probe for probe in probes if len(probe.terms) > 1]

@@ -3,49 +3,56 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from loresift.search import analysis, dates, forms, reading, thesaurus
 from loresift.search.analysis import stem
 from loresift.search.chinese import FUNCTION_CHARACTERS
 from loresift.search.corpus import Corpus, Probe, term
+from loresift.search.english import LIGHT_WORDS
 from loresift.search.forms import Forms
-from loresift.search.plan import Concept, Plan
-from loresift.search.postings import DATE, ID, STEMS, WORDS, id_term
+from loresift.search.plan import Concept, Condition, Plan
+from loresift.search.postings import DATE, ID, STEMS, SUBJECT, WORDS
 from loresift.search.reading import Unit
 from loresift.search.syntax import Parsed, Token
 
 # Shares of a word's worth, which is its rarity.
-_SYNONYM = 0.5
-_PAIR = 0.6
-_CHARACTER = 0.3
-_FUNCTION_PAIR = 0.5
+_SYNONYM = 0.45
+_SYNONYM_IN_SENTENCE = 0.6
 _GUESS_IN_SENTENCE = 0.6
-_NEIGHBOURS = 0.2
+_JOINED = 0.9
+_LIGHT = 0.4
+_PAIR = 0.6
+_FUNCTION_PAIR = 0.3
+_CHARACTER = 0.3
+_NEIGHBOURS = 0.15
 _PHRASE = 0.3
-_DATE = 1.0
+_DATE = 1.3
 
 _ID_WORTH = 50.0
+_SUBJECT_WORTH = 2.0
 _SHORTEST_ID_START = 4
 _SENTENCE = 4
+_LIGHT_STEMS = frozenset(map(stem, LIGHT_WORDS))
 
 
 def ranked(corpus: Corpus, parsed: Parsed) -> Plan:
     """Any word may match, in any form that it may have been meant in."""
     units = reading.units(parsed.words)
     content = [unit for unit in units if not unit.is_filler] or units
-    names = list(_identifiers(corpus, units))
-    # An identifier that is there, asked for alone, doesn't bring in all that shares a part with it.
-    only_name = bool(names) and len({unit.run for unit in units}) == 1
-    ids = list(_ids(corpus, parsed.words))
-    words = _words(corpus, units, content, guess=not ids and not only_name)
+    named = [*_ids(corpus, parsed.words), *_identifiers(corpus, units)]
+    # A name that is asked for alone doesn't bring in all that shares a part with it.
+    alone = units[0].in_identifier and len({unit.run for unit in units}) == 1
+    words = _words(corpus, units, content, guess=not (alone and named))
+    if alone and (named or not all(word.forms for word in words)):
+        words = [Concept(word.forms, selects=False) for word in words]
     concepts = [
-        *ids,
-        *names,
-        *(Concept(concept.forms, selects=not only_name) for concept in words),
+        *named,
+        *words,
         *_characters(corpus, units),
         *_closeness(corpus, parsed.words, content),
         *_dates(corpus, parsed.words),
+        *_subjects(units),
     ]
     return _with_conditions(Plan(concepts), parsed)
 
@@ -65,9 +72,14 @@ def strict(corpus: Corpus, parsed: Parsed) -> Plan:
     return _with_conditions(Plan(concepts, every=True), parsed)
 
 
+def any_of(tokens: Sequence[Token]) -> Plan:
+    """The entries that these would exclude."""
+    return Plan([Concept({_probe(token): 1 for token in tokens})])
+
+
 def _with_conditions(plan: Plan, parsed: Parsed) -> Plan:
-    plan.required = [_probe(token) for token in parsed.words if token.quoted]
-    plan.excluded = list(map(_probe, parsed.excluded))
+    plan.conditions += [Condition((_probe(token),)) for token in parsed.words if token.quoted]
+    plan.conditions += [Condition((_probe(token),), negated=True) for token in parsed.excluded]
     return plan
 
 
@@ -101,41 +113,48 @@ def _weighed(corpus: Corpus, found: Forms, weight: float = 1, *, selects: bool =
 def _words(
     corpus: Corpus, units: Sequence[Unit], content: Sequence[Unit], *, guess: bool
 ) -> list[Concept]:
-    others: list[Forms] = [{} for _ in units]
-    for places, expressions in thesaurus.alternatives([unit.term for unit in units]):
-        for place in places:
-            others[place] |= dict.fromkeys(map(forms.probe, expressions), _SYNONYM)
-    for place, (one, other) in enumerate(pairwise(units)):
-        if not (one.unspaced or other.unspaced or one.is_filler or one.in_identifier):
-            joined = term(STEMS, stem(one.text + other.text))
-            others[place][joined] = others[place + 1][joined] = 0.9
+    trust = _GUESS_IN_SENTENCE if len(units) >= _SENTENCE else 1
     concepts = {}
-    for unit, alternatives in zip(units, others, strict=True):
+    for unit, others in zip(units, _other_words(units), strict=True):
         if unit not in content:
             continue
         found = forms.written(corpus, unit)
         if guess and not unit.exact:
             if not any(map(corpus.frequency, found)):
-                trust = _GUESS_IN_SENTENCE if len(units) >= _SENTENCE else 1
-                guesses = forms.guesses(corpus, unit)
-                found |= {probe: share * trust for probe, share in guesses.items()}
-            found = forms.relatives(corpus, unit) | alternatives | found
+                found |= {p: share * trust for p, share in forms.guesses(corpus, unit).items()}
+            found = forms.relatives(corpus, unit) | others | found
         concepts[unit.term] = _weighed(corpus, found, _weight(unit))
     return list(concepts.values())
 
 
+def _other_words(units: Sequence[Unit]) -> list[Forms]:
+    """For each unit: its synonyms, and the word that it makes with a neighbour."""
+    others: list[Forms] = [{} for _ in units]
+    share = _SYNONYM_IN_SENTENCE if len(units) >= _SENTENCE else _SYNONYM
+    for places, expressions in thesaurus.alternatives([unit.term for unit in units]):
+        for place in places:
+            others[place] |= dict.fromkeys(map(forms.probe, expressions), share)
+    for place, (one, other) in enumerate(pairwise(units)):
+        if not (one.unspaced or other.unspaced or one.is_filler or one.in_identifier):
+            joined = term(STEMS, stem(one.text + other.text))
+            others[place][joined] = others[place + 1][joined] = _JOINED
+    return others
+
+
 def _weight(unit: Unit) -> float:
-    if not unit.unspaced:
-        return 1
-    return _PAIR * (1 if FUNCTION_CHARACTERS.isdisjoint(unit.text) else _FUNCTION_PAIR)
+    if unit.unspaced:
+        return _PAIR if FUNCTION_CHARACTERS.isdisjoint(unit.text) else _FUNCTION_PAIR
+    return _LIGHT if unit.term in _LIGHT_STEMS else 1
 
 
 def _identifiers(corpus: Corpus, units: Sequence[Unit]) -> Iterator[Concept]:
-    for run, group in groupby((u for u in units if u.in_identifier), key=lambda unit: unit.run):
-        found, parts = _spellings(run), list(group)
-        if not any(map(corpus.frequency, found)) and not parts[0].exact:
-            whole = "".join(part.text for part in parts)
-            found = forms.completions(corpus, whole, 1) or forms.misspelt(corpus, whole)
+    for run, exact in dict.fromkeys((unit.run, unit.exact) for unit in units if unit.in_identifier):
+        found, whole = _spellings(run), "".join(analysis.parts(run))
+        if not exact:
+            if not any(map(corpus.frequency, found)):
+                found = forms.completions(corpus, whole, 1) or forms.misspelt(corpus, whole)
+            for _, expressions in thesaurus.alternatives([stem(whole)]):
+                found = dict.fromkeys(map(forms.probe, expressions), _SYNONYM) | found
         if (concept := _weighed(corpus, found)).forms:
             yield concept
 
@@ -143,7 +162,7 @@ def _identifiers(corpus: Corpus, units: Sequence[Unit]) -> Iterator[Concept]:
 def _ids(corpus: Corpus, tokens: Sequence[Token]) -> Iterator[Concept]:
     """An id that is also a plain word counts only if it is the whole query."""
     for token in tokens:
-        text = id_term(token.text)
+        text = analysis.caseless(token.text)
         is_word = bool(corpus.frequency(term(WORDS, text)))
         if corpus.frequency(probe := term(ID, text)):
             if len(tokens) == 1 or not is_word:
@@ -179,3 +198,10 @@ def _dates(corpus: Corpus, tokens: Sequence[Token]) -> Iterator[Concept]:
     for agreeing in dates.named(" ".join(token.text for token in tokens)):
         found = {term(DATE, text): share for text, share in agreeing.items()}
         yield _weighed(corpus, found, _DATE, selects=False)
+
+
+def _subjects(units: Sequence[Unit]) -> Iterator[Concept]:
+    """A question that names someone prefers the entries that open with the name, however common."""
+    for unit in units[1:]:
+        if unit.run.istitle() and not unit.is_filler and units[0].is_filler:
+            yield Concept({term(SUBJECT, unit.term): _SUBJECT_WORTH}, selects=False)

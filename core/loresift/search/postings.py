@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from zlib import crc32
 
@@ -12,7 +12,7 @@ from loresift.entry import ACTIVE, Entry
 from loresift.search import analysis
 from loresift.units import iso
 
-LAYOUT = 1
+LAYOUT = 2
 """Raise it with any change here or in `analysis`, so that older indexes are rebuilt."""
 
 STEMS = "stems"
@@ -21,6 +21,10 @@ WORDS = "words"
 """Words as written and single characters, in order: for phrases, prefixes and spelling."""
 TITLE = "title"
 """The stems, pairs and characters of the title and the tags."""
+SUBJECT = "subject"
+"""The first stem."""
+FACETS = "facets"
+"""The values of the commonest filters, such as `origin:auto`."""
 ID = "id"
 DATE = "date"
 """The day it was written, as `2026-03-02`, `2026-03`, `2026`, `03-02` and `03`."""
@@ -32,12 +36,21 @@ SCHEMA = (
     .add_text_field(STEMS, tokenizer_name="whitespace")
     .add_text_field(WORDS, tokenizer_name="whitespace")
     .add_text_field(TITLE, tokenizer_name="whitespace", index_option="freq")
+    .add_text_field(SUBJECT, tokenizer_name="raw", index_option="basic")
+    .add_text_field(FACETS, tokenizer_name="raw", index_option="basic")
     .add_text_field(ID, tokenizer_name="raw", index_option="basic")
     .add_text_field(DATE, tokenizer_name="whitespace", index_option="basic")
     .add_integer_field(NUMBER, indexed=True, fast=True)
     .add_float_field(STANDING, fast=True)
     .build()
 )
+
+FACETED: Mapping[str, Callable[[Entry], Sequence[str]]] = {
+    "origin": lambda entry: (entry.origin,),
+    "status": lambda entry: (entry.status,),
+    "kind": lambda entry: (entry.kind,),
+    "tag": lambda entry: entry.tags,
+}
 
 _RETIRED_SHARE = 0.7
 _GAP = " | "  # no phrase reaches across it
@@ -46,8 +59,8 @@ _GAP = " | "  # no phrase reaches across it
 def fingerprint(entry: Entry) -> int:
     """Differs when anything that the index holds about the entry does."""
     text = (
-        f"{entry.title}\0{entry.body}\0{' '.join(entry.tags)}\0{' '.join(entry.refs)}\0"
-        f"{entry.status}{entry.pinned}{entry.created} {entry.updated}"
+        f"{entry.title}\0{entry.body}\0{entry.tags}\0{' '.join(entry.refs)}\0"
+        f"{entry.status} {entry.kind} {entry.origin}{entry.pinned}{entry.created} {entry.updated}"
     )
     name = crc32(entry.id.encode("utf-8", "surrogatepass"))
     return name << 32 | crc32(text.encode("utf-8", "surrogatepass"))
@@ -58,8 +71,8 @@ def precedence(entry: Entry) -> tuple[bool, bool, int, str]:
     return entry.status != ACTIVE, not entry.pinned, -entry.updated, entry.id
 
 
-def id_term(id: str) -> str:
-    return analysis.normalize(id).casefold()
+def facet(name: str, value: str) -> str:
+    return f"{name}:{analysis.caseless(value)}"
 
 
 def documenter() -> Callable[[int, Entry], Document]:
@@ -87,8 +100,12 @@ def documenter() -> Callable[[int, Entry], Document]:
         made.add_text(STEMS, f"{stems} {more_stems}")
         made.add_text(WORDS, words + _GAP + more_words)
         made.add_text(TITLE, title)
-        made.add_text(ID, id_term(entry.id))
+        made.add_text(SUBJECT, stems.lstrip().partition(" ")[0])
+        made.add_text(ID, analysis.caseless(entry.id))
         made.add_text(DATE, f"{day} {day[:7]} {day[:4]} {day[5:]} {day[5:7]}")
+        for name, values in FACETED.items():
+            for value in values(entry):
+                made.add_text(FACETS, facet(name, value))
         made.add_integer(NUMBER, number)
         # The engine multiplies a score by log2(2 + standing).
         share = 1 if entry.status == ACTIVE else _RETIRED_SHARE

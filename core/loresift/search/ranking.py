@@ -8,7 +8,7 @@ from typing import Any
 from tantivy import Occur, Query
 
 from loresift.search.corpus import Corpus, Part, Probe, rarity
-from loresift.search.plan import Concept, Plan
+from loresift.search.plan import Concept, Condition, Plan
 from loresift.search.postings import NUMBER, SCHEMA, STANDING, STEMS, TITLE, WORDS, precedence
 from loresift.search.results import Hit
 
@@ -23,8 +23,7 @@ def matches(corpus: Corpus, plan: Plan, limit: int | None) -> tuple[list[Hit], i
     """Hits among which are the best `limit`, how many entries match, and how many are ruled out."""
     hits: list[Hit] = []
     total = ruled_out = 0
-    conditions = [(Occur.Must, Query.const_score_query(p.query(), 0)) for p in plan.required]
-    conditions += [(Occur.MustNot, probe.query()) for probe in plan.excluded]
+    conditions = list(map(_condition, plan.conditions))
     for part in corpus.parts:
         if (query := _query(part, plan)) is None:
             continue
@@ -53,10 +52,13 @@ def best(hits: list[Hit], limit: int | None) -> list[Hit]:
     return sorted(rounded, key=lambda hit: (-hit.score, precedence(hit.entry)))[:limit]
 
 
+def _condition(condition: Condition) -> tuple[Occur, Query]:
+    query = Query.const_score_query(_sum([probe.query() for probe in condition.probes]), 0)
+    return Occur.MustNot if condition.negated else Occur.Must, query
+
+
 def _query(part: Part, plan: Plan) -> Query | None:
     """None if nothing in this part can match."""
-    if not plan.concepts:
-        return Query.all_query()
     selecting = [_concept(part, concept) for concept in plan.concepts if concept.selects]
     present = [query for query in selecting if query is not None]
     if not present or (plan.every and len(present) < len(selecting)):

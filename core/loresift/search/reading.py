@@ -34,7 +34,9 @@ class Unit(Struct, frozen=True):
 
     @property
     def is_filler(self) -> bool:
-        return self.text in FUNCTION_WORDS
+        """In capitals, such a word is more likely a name: `CAN`, `IT`."""
+        is_name = self.run.isupper() and self.run not in ("A", "I", "AND", "OR", "NOT")
+        return self.text in FUNCTION_WORDS and not is_name
 
 
 def units(tokens: Sequence[Token]) -> list[Unit]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-import shutil
 from array import array
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -45,23 +45,20 @@ class Shard:
 
     @classmethod
     def on_disk(
-        cls, entries: Sequence[tuple[int, Entry]], parent: Path, advance: Advance
+        cls, entries: Sequence[tuple[int, Entry]], site: Path, advance: Advance
     ) -> Shard | None:
-        """Built aside and renamed into `parent`. None if that is read-only, full or deleted."""
+        """Built in `site` and then moved up beside it. None if that is read-only, full or gone."""
         prints = array("Q", [mark for mark, _ in entries]).tobytes()
-        folder = parent / cache.slug(prints.hex())
-        aside = parent / files.temporary_name("building")
-        try:
-            files.make_folders(aside, 0o700)
+        name = cache.slug(prints.hex())
+        aside, folder = site / name, site.parent / name
+        # Should another process have just built the same one, the rename fails and that one opens.
+        with contextlib.suppress(OSError, ValueError):
+            aside.mkdir(0o700)
             _build(entries, aside, advance)
             for path in aside.iterdir():
                 path.chmod(files.PRIVATE)
             cache.save(aside / _MANIFEST, (_FORMAT, _checksums(aside), prints))
             aside.rename(folder)
-        except (OSError, ValueError):
-            pass  # unless another process has just built the same one, nothing opens below
-        finally:
-            shutil.rmtree(aside, ignore_errors=True)
         return cls.open(folder)
 
     @classmethod
@@ -92,13 +89,15 @@ def _build(
     index = tantivy.Index(postings.SCHEMA, str(folder) if folder else None)
     index.config_reader("manual")
     writer, document = index.writer(_WRITER_BYTES, 1), postings.documenter()
-    for start in range(0, len(entries), _PROGRESS_EVERY):
-        batch = entries[start : start + _PROGRESS_EVERY]
-        for number, (_, entry) in enumerate(batch, start):
-            writer.add_document(document(number, entry))
-        advance(len(batch))
-    writer.commit()
-    writer.wait_merging_threads()
+    try:
+        for start in range(0, len(entries), _PROGRESS_EVERY):
+            batch = entries[start : start + _PROGRESS_EVERY]
+            for number, (_, entry) in enumerate(batch, start):
+                writer.add_document(document(number, entry))
+            advance(len(batch))
+        writer.commit()
+    finally:
+        writer.wait_merging_threads()
     return index
 
 

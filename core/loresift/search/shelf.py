@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import shutil
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from loresift.entry import Entry
@@ -12,10 +13,10 @@ from loresift.search.corpus import Part
 from loresift.search.postings import fingerprint, precedence
 from loresift.search.shard import Advance, Shard
 from loresift.sources.base import Snapshot
+from loresift.storage import files
 
 _LARGEST_SHARD = 25_000
 _MOST_SMALL_SHARDS = 4
-_LEAST_LIVE_SHARE = 0.75
 _ABANDONED_SECONDS = 600
 
 
@@ -24,7 +25,7 @@ class Shelf:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.snapshot: Snapshot | None = None
+        self.snapshot = Snapshot()
         self.parts: list[Part] = []
         self.loose: dict[int, Entry] = {}
         """By fingerprint."""
@@ -40,26 +41,32 @@ class Shelf:
         loose = dict(zip(prints, entries, strict=True))
         parts, small = [], 0
         for shard in sorted(self._shards(), key=lambda s: (-len(s.prints), str(s.folder))):
-            live = list(map(loose.get, shard.prints))
-            part = Part(shard, live)
-            small += len(live) < _LARGEST_SHARD // 2
-            if part.size < _LEAST_LIVE_SHARE * len(live) or small > _MOST_SMALL_SHARDS:
-                if shard.folder:
-                    shutil.rmtree(shard.folder, ignore_errors=True)
-                continue
-            parts.append(part)
-            for mark in shard.prints:
-                loose.pop(mark, None)
+            small += len(shard.prints) < _LARGEST_SHARD // 2
+            if small <= _MOST_SMALL_SHARDS and (part := Part.taking(shard, loose)):
+                parts.append(part)
+            elif shard.folder:
+                shutil.rmtree(shard.folder, ignore_errors=True)
         self._prints = dict(zip(map(id, entries), prints, strict=True))
         self.snapshot, self.parts, self.loose = snapshot, parts, dict(loose)
 
-    def shelve(self, advance: Advance) -> None:
+    @contextlib.contextmanager
+    def building_site(self) -> Iterator[Path]:
+        """A folder to build in, which is not made again if the cache is deleted meanwhile."""
+        site = self.folder / files.temporary_name("building")
+        with contextlib.suppress(OSError):
+            files.make_folders(site, 0o700)
+        try:
+            yield site
+        finally:
+            shutil.rmtree(site, ignore_errors=True)
+
+    def shelve(self, site: Path, advance: Advance) -> None:
         """Put the loose entries into new shards."""
         ordered = sorted(self.loose.items(), key=lambda item: precedence(item[1]))
         count = -(-len(ordered) // _LARGEST_SHARD)
         for turn in range(count):
             batch = ordered[turn::count]  # dealt out, so that shards have alike statistics
-            shard = Shard.on_disk(batch, self.folder, advance) or Shard.in_memory(batch, advance)
+            shard = Shard.on_disk(batch, site, advance) or Shard.in_memory(batch, advance)
             self.parts.append(Part(shard, [self.loose.pop(mark) for mark, _ in batch]))
 
     def _shards(self) -> list[Shard]:

@@ -13,9 +13,10 @@ _MOST = 5
 
 def corrections(corpus: Corpus, word: str) -> list[str]:
     """The nearest words within one slip, or two if it is long. Numbers are never corrected."""
-    if len(word) < _SHORTEST or sum(map(str.isdigit, word)) > len(word) // 4:
+    if len(word) < _SHORTEST or word.isdigit():
         return []
-    return _nearest(corpus, word, corpus.vocabulary, corpus.vocabulary)
+    near = _nearest(corpus, word, corpus.vocabulary, corpus.vocabulary)
+    return [other for other in near if word.isalpha() or _digits(other) == _digits(word)]
 
 
 def corrected_starts(corpus: Corpus, start: str) -> list[str]:
@@ -37,6 +38,10 @@ def halves(corpus: Corpus, word: str) -> list[tuple[str, str]]:
     """The ways in which it is two stems with the space left out."""
     splits = ((stem(word[:at]), stem(word[at:])) for at in range(2, len(word) - 1))
     return [two for two in splits if all(corpus.frequency(term(STEMS, half)) for half in two)]
+
+
+def _digits(word: str) -> list[str]:
+    return list(filter(str.isdigit, word))
 
 
 def _nearest(corpus: Corpus, word: str, spellings: list[str], words: list[str]) -> list[str]:
