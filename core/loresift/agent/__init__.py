@@ -1,0 +1,1 @@
+"""Serving agents: the hook, the memory tool, extraction, and connecting their hosts."""

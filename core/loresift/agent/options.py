@@ -1,0 +1,75 @@
+"""How a store is served. Its own settings count where it declares them; the rest are the user's."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct, field
+
+from loresift.fields import Field
+from loresift.sources.records import valid_settings
+from loresift.storage.settings import UserSettings
+
+if TYPE_CHECKING:
+    from loresift.stores.store import Store
+
+KEY_VARIABLE = "LORESIFT_MODEL_KEY"
+
+_AGENT_FIELDS = (
+    Field("remindEveryNTurns", "integer", low=0),
+    Field("searchAllProjects", "flag"),
+)
+_MODEL_FIELDS = tuple(
+    Field(name, "line", required=True) for name in ("url", "name", "key", "keyVariable")
+)
+
+
+class Options(Struct, frozen=True):
+    tool_enabled: bool = field(default=True, name="toolEnabled")
+    tool_name: str = field(default="memory", name="toolName")
+    search_all_projects: bool = field(default=False, name="searchAllProjects")
+    remind_every: int = field(default=10, name="remindEveryNTurns")
+    extract: bool = field(default=True, name="autoExtract.enabled")
+    extract_summaries: bool = field(default=True, name="extractOnCompaction")
+    extract_every: int = field(default=1, name="autoExtract.everyNTurns")
+    min_turn_chars: int = field(default=200, name="autoExtract.minTurnChars")
+    max_input_bytes: int = field(default=32_768, name="autoExtract.maxInputBytes")
+    max_per_turn: int = field(default=3, name="autoExtract.maxEntriesPerTurn")
+    extract_ms: int = field(default=20_000, name="autoExtract.timeoutMs")
+    router_strategy: str = field(default="task", name="routerStrategy")
+    router_ms: int = field(default=20_000, name="routerTimeoutMs")
+
+    @property
+    def extracts(self) -> bool:
+        return self.extract and self.max_per_turn > 0
+
+
+def read_options(store: Store) -> Options:
+    source = store.source
+    # Only the declared types pass, as a repository can hold some of a store's settings.
+    settings = source.settings(store.snapshot)
+    values = valid_settings(
+        [setting.field for setting in settings],
+        {setting.field.name: setting.value for setting in settings},
+    )
+    return msgspec.convert(
+        values | valid_settings(_AGENT_FIELDS, source.user.table("agent")), Options
+    )
+
+
+class Route(Struct, frozen=True):
+    """Where a model is asked. It comes from the user's own settings file, and nowhere else."""
+
+    url: str
+    name: str
+    key: str | None = None
+    key_variable: str = field(default=KEY_VARIABLE, name="keyVariable")
+
+    def __repr__(self) -> str:
+        return f"<Route {self.name}>"
+
+
+def read_route(user: UserSettings) -> Route | None:
+    values = valid_settings(_MODEL_FIELDS, user.table("model"))
+    return msgspec.convert(values, Route) if {"url", "name"} <= values.keys() else None

@@ -1,0 +1,180 @@
+import json
+import shlex
+import tomllib
+
+import pytest
+
+from loresift.agent.activity import connected_hosts
+from loresift.agent.connect import plan_connection
+from loresift.reason import Refusal
+from loresift.sources.dsh import load_yaml
+from support import contents
+
+PROGRAM = "/opt/my tools/loresift"
+HOSTS = ("claude", "codex", "dsh")
+THEIR_HOOKS = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say 完成"}]}]}, "a": 1}
+
+
+def connect(world, host, format=None, *, remove=False, root=None, program=PROGRAM):
+    plan = plan_connection(world.env, root or world.root, host, program, format, remove=remove)
+    needed = plan.changes_anything
+    plan.apply()
+    return needed
+
+
+def host_files(world):
+    return contents(world.root) | contents(world.home / ".dsh")
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_it_is_safe_to_repeat_and_removing_leaves_nothing(world, host):
+    assert connect(world, host, "atoms")
+    once = host_files(world)
+    assert not connect(world, host)
+    assert host_files(world) == once
+    assert connected_hosts(world.open()) == {host: "atoms"}
+    assert connect(world, host, remove=True)
+    assert not connect(world, host, remove=True)
+    assert (host_files(world), connected_hosts(world.open())) == ({}, {})
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_moved_program_replaces_the_old_one(world, host):
+    connect(world, host, program="/old/bin/loresift")
+    connect(world, host)
+    moved = host_files(world)
+    connect(world, host, remove=True)
+    connect(world, host)
+    assert host_files(world) == moved
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda value: json.dumps(value, indent=2, ensure_ascii=False) + "\n",
+        lambda value: json.dumps(value, indent="\t", ensure_ascii=False),
+        lambda value: json.dumps(value, ensure_ascii=False),
+        lambda value: (
+            "\ufeff" + json.dumps(value, indent=4, ensure_ascii=False).replace("\n", "\r\n")
+        ),
+    ],
+)
+def test_claudes_other_settings_are_kept(world, saved):
+    servers = world.write(".mcp.json", saved({"mcpServers": {"db": {"command": "pg"}}}))
+    hooks = world.write(".claude/settings.local.json", saved(THEIR_HOOKS))
+    before = host_files(world)
+    connect(world, "claude")
+    assert json.loads(servers.read_bytes())["mcpServers"].keys() == {"db", "loresift"}
+    theirs, ours = json.loads(hooks.read_bytes())["hooks"]["Stop"]
+    assert theirs == THEIR_HOOKS["hooks"]["Stop"][0]
+    assert shlex.split(ours["hooks"][0]["command"]) == [PROGRAM, "hook", "--host", "claude"]
+    connect(world, "claude", remove=True)
+    assert host_files(world) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '# mine\nmodel = "m"\n',
+        '[mcp_servers.db]\r\ncommand = "pg" # ours\r\n\r\n[tui]\r\nbell = true\r\n',
+        'mcp_servers = {db = {command = "pg"}}\n',
+        'mcp_servers.db.command = "pg"\nmodel = "m"\n',
+    ],
+)
+def test_codexs_other_settings_are_kept(world, text):
+    config = world.write(".codex/config.toml", text)
+    connect(world, "codex")
+    document = tomllib.loads(config.read_text())
+    assert document["mcp_servers"].pop("loresift")["args"] == ["mcp", "--host", "codex"]
+    assert document == {"mcp_servers": {}} | tomllib.loads(text)
+    hooks = json.loads((world.root / ".codex/hooks.json").read_text())["hooks"]
+    uncut = [event for event in hooks if "additionalContextLimit" in hooks[event][0]["hooks"][0]]
+    assert uncut == ["SessionStart", "UserPromptSubmit"]
+    connect(world, "codex", remove=True)
+    assert tomllib.loads(config.read_text()) == tomllib.loads(text)
+    assert config.read_text().count("#") == text.count("#")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Your layer.\n[]\n",
+        "- id: web # off\n  disabled: true\n# the end\n",
+        "\ufeff- id: a\r\n  config:\r\n    key: !!js process.env.KEY\r\n",
+        "---\n  - id: 甲😀\n    config:\n      text: |\n        two\n        lines\n...\n",
+        "[{id: a}, {id: b}]\n",
+        "- insert:\n    - {id: mine, name: x}\n",
+    ],
+)
+def test_dshs_other_rows_are_kept_byte_for_byte(world, text):
+    patch = world.home / ".dsh/cordis.patch.yml"
+    patch.parent.mkdir()
+    patch.write_bytes(text.encode())
+    connect(world, "dsh")
+    rows = load_yaml(patch.read_text("utf-8"), "")
+    assert [row for row in rows if "loresift-hook" not in str(row)] == load_yaml(text, "")
+    assert len(rows) == len(load_yaml(text, "")) + 1
+    assert not connect(world, "dsh")
+    connect(world, "dsh", remove=True)
+    assert patch.read_bytes() == text.encode()
+
+
+def test_our_rows_are_found_after_another_program_has_laid_them_out_anew(world):
+    patch = world.home / ".dsh/cordis.patch.yml"
+    patch.parent.mkdir()
+    ours = "- insert:\n  - id: loresift-mcp\n    config:\n      args:\n      - mcp\n"
+    patch.write_text(f"- id: a\n{ours}# b's\n- id: b")
+    connect(world, "dsh")
+    connect(world, "dsh", remove=True)
+    assert patch.read_text() == "- id: a\n# b's\n- id: b"
+
+
+def test_dshs_rows_stay_while_another_project_uses_them(world):
+    other = world.root.with_name("other")
+    other.mkdir()
+    connect(world, "dsh")
+    connect(world, "dsh", root=other)
+    connect(world, "dsh", remove=True)
+    assert host_files(world) and not connected_hosts(world.open())
+    connect(world, "dsh", remove=True, root=other)
+    assert not host_files(world)
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "content", "code"),
+    [
+        ("claude", ".mcp.json", '{"a": 1,}', "connect.invalid"),
+        ("claude", ".mcp.json", "{}".encode("utf-16"), "file.not-utf8"),
+        ("claude", ".claude/settings.local.json", '{"hooks": []}', "connect.unexpected"),
+        ("codex", ".codex/config.toml", "model =", "connect.invalid"),
+        ("dsh", "../home/.dsh/cordis.patch.yml", "id: a", "connect.unexpected"),
+        ("dsh", "../home/.dsh/cordis.patch.yml", "- [", "connect.invalid"),
+    ],
+)
+def test_settings_that_cannot_be_understood_are_left_alone(world, host, name, content, code):
+    world.write(name, content)
+    before = host_files(world)
+    with pytest.raises(Refusal) as refused:
+        connect(world, host)
+    assert refused.value.reason.code == code
+    assert (host_files(world), connected_hosts(world.open())) == (before, {})
+
+
+def test_a_repositorys_link_cannot_lead_the_write_elsewhere(world):
+    (world.root / ".claude").symlink_to(world.home)
+    with pytest.raises(Refusal, match=r"link\.outside"):
+        connect(world, "claude")
+
+
+def test_a_store_that_only_its_own_agent_reads_is_refused(world):
+    with pytest.raises(Refusal, match="not-servable"):
+        connect(world, "codex", "claude")
+
+
+def test_the_command_shows_the_change_and_makes_it_only_when_told_to(world):
+    asked = world.run("connect", "claude")
+    assert asked.returncode == 1 and "--yes" in asked.stderr
+    assert '+  "mcpServers": {' in asked.stdout
+    assert not host_files(world)
+    assert world.json("connect", "claude", "--yes")["changed"]
+    assert world.run("connect", "claude").returncode == 0

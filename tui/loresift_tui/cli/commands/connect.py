@@ -1,0 +1,100 @@
+"""`loresift connect`"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import sysconfig
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from loresift.selection import HOST_CAPS
+from loresift_tui.cli.options import examples
+from loresift_tui.i18n import N_, _
+
+if TYPE_CHECKING:
+    from loresift.agent.connect import Connecting
+
+_TITLES = {"claude": "Claude Code", "codex": "Codex CLI", "dsh": "DeepSeek Harness"}
+_NEXT_STEPS = {
+    "claude": N_("Start Claude Code here, and approve the loresift server when it asks."),
+    "codex": N_("Start Codex here, trust the project, and trust the new hooks in /hooks."),
+    "dsh": N_("Start DSH again. Like any plugin, ours runs outside its shell sandbox."),
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "host", choices=sorted(HOST_CAPS), help=_("Claude Code, Codex CLI or DeepSeek Harness")
+    )
+    parser.add_argument("-y", "--yes", action="store_true", help=_("make the change unasked"))
+    parser.add_argument("--remove", action="store_true", help=_("disconnect this project"))
+    examples(
+        parser,
+        "loresift connect claude",
+        "loresift connect dsh --source atoms --yes",
+        "loresift connect codex --remove",
+    )
+
+
+def run(args: Namespace) -> int:
+    from loresift.agent.connect import plan_connection
+    from loresift.env import Env
+    from loresift_tui.cli.output import note, print_json, print_text
+    from loresift_tui.wording import say
+
+    plan = plan_connection(
+        Env.of_user(), args.path, args.host, _program(), args.source, remove=args.remove
+    )
+    needed = plan.changes_anything
+    if not args.json:
+        _show(plan)
+    for reason in plan.notes:
+        note(say(reason))
+    made = needed and (args.yes or (not args.json and _agrees()))
+    if made:
+        plan.apply()
+    names = {"host": _TITLES[plan.host], "root": plan.root, "format": plan.format}
+    if args.json:
+        about = {"host": plan.host, "project": str(plan.root), "source": plan.format}
+        print_json({**about, "files": [str(write.path) for write in plan.writes], "changed": made})
+    if needed and not made:
+        note(_("Nothing was changed. To make this change, add --yes."))
+        return 1
+    if not args.json and plan.format is None:
+        print_text(_("{host} is not connected to {root}.").format(**names))
+    elif not args.json:
+        print_text(_("{host} is connected to the {format} store of {root}.").format(**names))
+        if plan.writes:
+            print_text(_(_NEXT_STEPS[plan.host]))
+    return 0
+
+
+def _program() -> str:
+    """This very command, by a path that works whatever a host's PATH is."""
+    beside = shutil.which("loresift", path=sysconfig.get_path("scripts"))
+    found = shutil.which("loresift", path=os.path.dirname(sys.argv[0])) or beside
+    return os.path.abspath(found) if found else "loresift"
+
+
+def _show(plan: Connecting) -> None:
+    from loresift_tui.cli.diffs import print_diff
+
+    for write in plan.writes:
+        before, after = (
+            None if data is None else data.decode("utf-8-sig")
+            for data in (write.before, write.after)
+        )
+        print_diff(str(write.path), before, after)
+
+
+def _agrees() -> bool:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    from loresift.fields import is_true
+
+    try:
+        return is_true(input(_("Make this change? [y/N] ")).strip())
+    except EOFError:
+        return False

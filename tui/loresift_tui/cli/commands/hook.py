@@ -1,0 +1,26 @@
+"""`loresift hook`. An agent waits for it at every prompt, so it imports as little as it can."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+
+from loresift.agent.hook import Hook
+from loresift.env import Env
+from loresift.selection import HOST_CAPS
+from loresift_tui.i18n import _
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--host",
+        choices=HOST_CAPS,
+        help=_("the host that calls it (default: the project's tightest connected one)"),
+    )
+
+
+def run(args: Namespace) -> int:
+    with suppress(OSError):  # the host has stopped listening
+        Hook(Env.of_user(), args.host).main(sys.stdin.buffer, sys.stdout.buffer)
+    return 0
