@@ -15,7 +15,7 @@ from frontmatter.default_handlers import BaseHandler
 
 from loresift.fields import split_list
 from loresift.reason import Refusal
-from loresift.sources.lines import line_end, splice, split_lines
+from loresift.sources.lines import CONFLICT_MARKER, line_end, splice, split_lines
 
 Value = str | list[str]
 Values = dict[str, Value]
@@ -26,12 +26,13 @@ _CLOSING = re.compile(r"^---[ \t]*(?:\r?\n|\Z)", re.M)
 _SIMPLE_LINE = re.compile(r"^([A-Za-z]\w*): (\S.*)\n", re.M)
 _KEY = re.compile(r"""([ \t]*)["']?([^\W\d][\w.-]*)["']?[ \t]*[:：](?!//)[ \t]*""")
 _ITEM = re.compile(r"[ \t]*-(?:[ \t]+|$)")
-_CONFLICT = re.compile(r"(?:<{7}|={7}|>{7})(?: |$)")
 _BLOCK_SCALAR = re.compile(r"[|>][+\-\d]{0,2}(?:[ \t]+#.*)?")
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
 _WHOLLY_QUOTED = re.compile(rf"({_QUOTED})(?:[ \t]+#.*)?", re.S)
 _LIST_ITEM = re.compile(rf"\s*+({_QUOTED}|[^,]++)")
 _COMMENT = re.compile(r"(?<=[ \t])#(?: .*|[^,\]]*)$")
+_PLAIN = re.compile(r"[^\W\d_](?:[^:#\s]|:(?=\S)|(?<! )#| (?=\S))*+")
+_NOT_TEXT = frozenset({"true", "false", "yes", "no", "on", "off", "y", "n", "null"})
 
 
 class _Span:
@@ -68,7 +69,7 @@ def _spans(lines: list[str]) -> list[_Span]:
     parents: list[_Span] = []
     for number, raw in enumerate(lines):
         line = raw.rstrip()
-        if _CONFLICT.match(line):
+        if CONFLICT_MARKER.match(line):
             raise Refusal("file.merge-conflict", line=number)
         if not line:
             continue
@@ -171,6 +172,12 @@ def quote(value: str | list[str] | tuple[str, ...]) -> str:
     return re.sub("[\x7f-\x9f\u2028\u2029\ufeff]", lambda c: f"\\u{ord(c[0]):04x}", text)
 
 
+def scalar(text: str) -> str:
+    """The text bare where every YAML parser would read it back, and otherwise quoted."""
+    plain = _PLAIN.fullmatch(text) and text.isprintable() and text.lower() not in _NOT_TEXT
+    return text if plain else quote(text)
+
+
 class Document:
     """A file that `read` accepts. Whatever isn't set stays byte for byte."""
 
@@ -189,6 +196,15 @@ class Document:
     def __str__(self) -> str:
         return "".join((self._opening, *self._lines, self._closing, self._body))
 
+    @property
+    def block(self) -> str:
+        """The front matter between its two rules."""
+        return "".join(self._lines)
+
+    def written(self) -> dict[str, str]:
+        """Each key's own lines."""
+        return {s.key: "".join(self._lines[s.start : s.end]) for s in _spans(self._lines)}
+
     def set(self, key: str, written: str | None) -> None:
         """Give a key, such as `metadata.type`, a value as it is to be written. None removes it."""
         spans = _spans(self._lines)
@@ -199,7 +215,7 @@ class Document:
         elif own:
             span = own[-1]
             old = self._lines[span.start]
-            head = span.head if span.first else span.head.rstrip() + " "
+            head = span.head if span.head.endswith(" ") else span.head.rstrip() + " "
             self._lines[span.start : span.end] = [head + written + line_end(old)]
         else:
             self._add(key, written, spans)

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import re
 
+CONFLICT_MARKER = re.compile(r"(?:<{7}|={7}|>{7})(?: |$)")
+
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_CODE = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`", re.M | re.S)
+_MAX_MADE_TITLE = 120
 
 
 def split_lines(text: str) -> list[str]:
@@ -29,3 +33,14 @@ def splice(old: str, new: str, end: str) -> str:
     ends = {line.rstrip("\r\n"): line_end(line) for line in split_lines(old) if line[-1] == "\n"}
     *lines, last = new.split("\n")
     return "".join(line + ends.get(line, end) for line in lines) + last
+
+
+def first_line(body: str) -> str:
+    """A title for a text that has none."""
+    line = re.sub(r"^#+ ", "", body[:1000].partition("\n")[0]).strip()
+    return line if len(line) <= _MAX_MADE_TITLE else line[: _MAX_MADE_TITLE - 1].rstrip() + "…"
+
+
+def without_code(markdown: str) -> str:
+    """The text outside fences and backticks."""
+    return _CODE.sub(" ", markdown)
