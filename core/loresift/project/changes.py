@@ -14,6 +14,7 @@ from loresift.env import Env
 from loresift.reason import Refusal
 from loresift.selection import Move, Selection
 from loresift.storage.journal import Effect, new_step_id
+from loresift.stores.erasure import erase_working_copies
 from loresift.stores.history import Past, join, next_to_redo, next_to_undo, read_history
 from loresift.stores.planning import Plan, Work
 from loresift.stores.recovery import settle
@@ -110,12 +111,10 @@ class Changes:
         raise Refusal("redo.nothing")
 
     def purge(self, entry_id: str | None = None) -> int:
-        """Erase the history, or one entry from it, with the caches. Returns the steps affected."""
-        import shutil
-
+        """Erase all that we keep about the stores, or one entry. Returns the steps affected."""
         affected = 0
         for store in self._stores().values():
-            shutil.rmtree(store.source.cache_dir, ignore_errors=True)
+            erase_working_copies(store, entry_id)
             if store.journal.folder.is_dir():
                 with exclusive(store):
                     settle(store)

@@ -145,6 +145,9 @@ class Journal:
     def finish(self, step: Step) -> None:
         """A rename, which works on a full disk."""
         files.rename(self.folder / (step.id + _PENDING), self.folder / (step.id + _DONE))
+        self.expire()
+
+    def expire(self) -> None:
         ids = self._ids(_DONE)
         oldest = f"{(time.time_ns() // 1_000_000 - KEEP_DAYS * DAY) * 1000:014x}"
         for position, id in enumerate(ids):

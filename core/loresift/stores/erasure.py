@@ -2,12 +2,36 @@
 
 from __future__ import annotations
 
+import contextlib
 import shutil
+import time
 from collections.abc import Sequence
 
+from loresift.storage import files
 from loresift.storage.journal import Journal
 from loresift.storage.scrub import scrub_private_files
 from loresift.stores.store import Store
+from loresift.units import DAY
+
+
+def erase_working_copies(store: Store, entry_id: str | None) -> None:
+    """All but the journal. Caches and session records mix entries, so they go whole."""
+    from loresift.stores import drafts
+
+    drafts.erase(store, entry_id)
+    scratch = [store.scratch_dir] if entry_id is None else []
+    for folder in (store.source.cache_dir, store.sessions_dir, *scratch):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def expire_journals(store: Store) -> None:
+    """Once a day, for every store: one that was deleted has no next write to do it."""
+    stamp = store.state_dir.parent / "expired"
+    with contextlib.suppress(OSError):
+        if not stamp.exists() or abs(time.time() - stamp.stat().st_mtime) * 1000 > DAY:
+            for journal in _all_journals(store):
+                journal.expire()
+            stamp.touch(files.PRIVATE)
 
 
 def erase_our_copies(store: Store, secrets: Sequence[str]) -> None:
@@ -16,9 +40,13 @@ def erase_our_copies(store: Store, secrets: Sequence[str]) -> None:
     for id in _named_after(store.journal, secrets):
         store.journal.purge(id)
     # Stores can share a file, so another store's patches can hold this one's text.
-    for folder in store.state_dir.parent.glob("*/journal"):
-        Journal(folder).drop_patches()
+    for journal in _all_journals(store):
+        journal.drop_patches()
     scrub_private_files(store.source.env.state_dir, secrets)
+
+
+def _all_journals(store: Store) -> list[Journal]:
+    return [Journal(folder) for folder in store.state_dir.parent.glob("*/journal")]
 
 
 def _named_after(journal: Journal, secrets: Sequence[str]) -> set[str]:

@@ -40,6 +40,7 @@ def settle(store: Store) -> None:
     """Close the pending steps, and tidy up after them. The caller holds the store's lock."""
     store.journal.sweep()
     for step, effect in store.journal.pending():
+        _finish_derived(effect)
         for note in effect.files:
             _tidy(note)
         if landed := assess(store, step, effect):
@@ -93,6 +94,17 @@ def _record_landed(store: Store, delta: RecordDelta) -> bool:
     except Refusal:
         return True
     return any(current.get(key) != value for key, value in delta.before.items())
+
+
+def _finish_derived(effect: Effect) -> None:
+    """Where only they had yet to be renamed. A stale one can still show a forgotten entry."""
+    if any(_fingerprint(note.path) != note.after for note in effect.files if not note.derived):
+        return
+    for note in effect.files:
+        staged = note.derived and note.after and _fingerprint(note.temporary) == note.after
+        if staged and _fingerprint(note.path) == note.before:
+            with contextlib.suppress(OSError):
+                files.rename(Path(note.temporary), Path(note.path).resolve())
 
 
 def _tidy(note: FileNote) -> None:

@@ -17,7 +17,7 @@ from loresift.storage.files import FileWrite
 from loresift.storage.journal import Effect, FileNote, Patch, describe, fingerprint
 from loresift.storage.landing import Landing, Raced
 from loresift.storage.locks import os_lock
-from loresift.stores.erasure import erase_our_copies
+from loresift.stores.erasure import erase_our_copies, expire_journals
 from loresift.stores.planning import Plan, Work, record_names
 from loresift.stores.recovery import assess, settle
 from loresift.stores.store import Store
@@ -44,6 +44,7 @@ def commit(
     try:
         with exclusive(store):
             settle(store)
+            expire_journals(store)
             with _format_locks(store, work):
                 outcome = _write(store, work, step, atomic, reverting)
             if outcome.step and store.source.traits.unlocked:

@@ -8,7 +8,7 @@ import pytest
 from loresift.change import Add, Forget, Redact, Update
 from loresift.entry import Draft
 from loresift.reason import Refusal
-from loresift.storage import journal
+from loresift.storage import files, journal
 from support import add, contents
 
 SECRET = "ghp" + "_Zq81LmPw0xTe5Rb7Ny3Kc9Vd2Hs6Fa4Jg0Uo"
@@ -41,11 +41,21 @@ def test_old_steps_go_with_the_next_write(lore, monkeypatch, days, kept):
     assert len(lore.open().changes.history()) == kept
 
 
+def test_so_do_those_of_a_store_that_is_never_written_again(lore, monkeypatch):
+    later = time.time_ns() + (journal.KEEP_DAYS + 1) * 86_400 * 10**9
+    monkeypatch.setattr(time, "time_ns", lambda: later)
+    monkeypatch.setattr(time, "time", lambda: later / 10**9)
+    add(lore.world.open(source="atoms"), "Use pnpm.")
+    assert lore.open().changes.history() == []
+
+
 def test_purge_erases_the_history_and_not_the_store(lab):
     project = lab.open()
     add(project, "A passing thought.")
     project.changes.undo()
-    (project.store(lab.key).journal.folder / "x.pending.1.tmp").write_text("A passing thought.")
+    store = project.store(lab.key)
+    for folder in (store.journal.folder, store.sessions_dir, store.scratch_dir):
+        files.write_private(folder / "left.tmp", b"A passing thought.")
     before = lab.files()
     assert project.changes.purge() == 3
     assert (traces(lab, "passing thought"), lab.files()) == ([], before)

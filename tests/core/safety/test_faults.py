@@ -113,6 +113,8 @@ def test_a_fault_at_any_step_loses_nothing(lab, action, fault):
             assert lab.state() == before, count
         project.apply([Add(lab.key, Draft(body="The next write goes through."))]).or_raise()
         assert not [path for path in lab.files() if ".tmp" in path.name or ".lock" in path.name]
+        if fault is kill:
+            assert len(project.entries()) == len(lab.state()), count  # derived files caught up
     assert count > 1
 
 

@@ -42,3 +42,20 @@ MESSAGES = {
 }
 
 NAMES = {"stale": N_("stale"), "folder": N_("folder")}
+
+SETTINGS = {
+    "maxInjectBytes": N_("The most bytes that the agent is sent, frame included. 0 sends nothing."),
+    "maxEntryBytes": N_("The largest body that can be saved. A longer one is cut when it is sent."),
+    "injectEnabled": N_("Whether memories are sent to the agent at all."),
+    "injectSummaryOnly": N_("Send titles only, and let the agent search for the rest."),
+    "toolEnabled": N_("Whether the agent has a tool to search and change its memory."),
+    "toolName": N_("What that tool is called."),
+    "memoryDir": N_("The store's folder, from the project's root."),
+    "projectRootMarkers": N_("The files or folders that mark a project's root."),
+    "autoExtract.enabled": N_("Ask a model for lasting facts after a turn, once you name one."),
+    "autoExtract.everyNTurns": N_("How many turns pass between extractions."),
+    "autoExtract.minTurnChars": N_("Turns shorter than this many characters are skipped."),
+    "autoExtract.maxInputBytes": N_("The most bytes of the conversation that the model is shown."),
+    "autoExtract.maxEntriesPerTurn": N_("The most entries that one extraction adds. 0 is off."),
+    "autoExtract.timeoutMs": N_("How many milliseconds the model has to answer."),
+}

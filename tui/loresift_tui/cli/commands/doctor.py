@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from loresift.change import Change
-from loresift.doctor import examine, next_fixes
+from loresift.doctor import next_fixes
 from loresift.project import Project
 from loresift.report import Diagnosis
 from loresift_tui.cli.diffs import print_diff
@@ -19,6 +19,7 @@ from loresift_tui.cli.table import print_lines
 from loresift_tui.i18n import _, ngettext
 from loresift_tui.safe_text import shown, shown_line
 from loresift_tui.wording import name_of, say
+from loresift_tui.wording.cells import say_cell
 
 _STYLES = {"error": "bold red", "warning": "yellow", "note": "dim"}
 _MOST_ROUNDS = 10
@@ -30,14 +31,20 @@ def configure(parser: ArgumentParser) -> None:
     action.add_argument(
         "--dry-run", action="store_true", help=_("show what --fix would change, and write nothing")
     )
+    action.add_argument(
+        "--diagnostics", action="store_true", help=_("print paths, counts and sizes instead")
+    )
     examples(parser, "loresift doctor", "loresift doctor --dry-run", "loresift doctor --fix")
 
 
 def run(args: Namespace) -> int:
     """1 if an error remains, or a fix failed."""
     project = load(args)
+    if args.diagnostics:
+        _print_facts(project, args.json)
+        return 0
     failed = args.fix and not _fix(project, quietly=args.json)
-    found = examine(project.candidates.values())
+    found = project.examine()
     if args.json:
         print_json([_as_json(project, diagnosis) for diagnosis in found])
     else:
@@ -53,7 +60,7 @@ def _fix(project: Project, *, quietly: bool) -> bool:
     """Says whether every fix could be made. One can make way for the next."""
     steps, refused = 0, False
     while steps < _MOST_ROUNDS and not refused:
-        changes = next_fixes(examine(project.candidates.values()))
+        changes = next_fixes(project.examine())
         if not quietly:
             _print_diffs(project, changes)
         outcome = project.apply(changes, "fix")
@@ -70,6 +77,21 @@ def _fix(project: Project, *, quietly: bool) -> bool:
         )
         print_text(done.format(count=steps))
     return not refused
+
+
+def _print_facts(project: Project, as_json: bool) -> None:
+    from loresift_tui.facts import all_facts
+
+    tables = [
+        (say_cell(report.title), [list(map(say_cell, row.cells)) for row in report.rows])
+        for report in all_facts(project)
+    ]
+    if as_json:
+        print_json([{"title": title, "rows": rows} for title, rows in tables])
+        return
+    for title, rows in tables:
+        print_lines([[(title, "bold underline")]])
+        print_lines([(f"  {name}: ", "dim"), value] for name, value in rows)
 
 
 def _print_diagnosis(diagnosis: Diagnosis) -> None:
