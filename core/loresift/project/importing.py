@@ -56,11 +56,15 @@ class _Import:
             if result.entry:
                 self._new_ids[item.draft.id] = result.entry.id
         groups = [self._changes(*trio) for trio in zip(absent, adds, tried, strict=True)]
-        results = iter(self._project.changes.what_if([c for g in groups for c in g]).results)
+        again = [c for group in groups if _needs_second_trial(group) for c in group]
+        retried = iter(self._project.changes.what_if(again).results)
         changes: list[Change] = []
         arrivals = []
-        for item, group in zip(absent, groups, strict=True):
-            if entry := self._arrival(item, [next(results) for _change in group]):
+        for item, group, first in zip(absent, groups, tried, strict=True):
+            results = (
+                [next(retried) for _change in group] if _needs_second_trial(group) else [first]
+            )
+            if entry := self._arrival(item, results):
                 changes += group
                 arrivals.append((item.draft, entry))
         links = self._links(arrivals)
@@ -107,7 +111,7 @@ class _Import:
 
     def _changes(self, item: Incoming, add: Add, tried: Result) -> list[Change]:
         if tried.entry is None:
-            return [add]
+            return []
         successor = add.draft.superseded_by
         successor = successor and self._new_ids.get(successor, successor)
         add = replace(add, draft=replace(add.draft, id=tried.entry.id, superseded_by=successor))
@@ -153,6 +157,11 @@ class _Import:
                 yield why(
                     "import.not-kept", format=self._store.source.format, field=name, count=count
                 )
+
+
+def _needs_second_trial(group: Sequence[Change]) -> bool:
+    """A follow-up, or a successor's new id, changes what becomes of an entry."""
+    return any(not isinstance(c, Add) or c.draft.superseded_by for c in group)
 
 
 def _allows(field: Field | None, value: str) -> bool:

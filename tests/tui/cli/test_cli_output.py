@@ -173,3 +173,13 @@ def test_the_manual_names_every_command_and_its_python_example_runs(capsys):
     assert [name for name in COMMANDS if f"`{name}" not in manual] == []
     exec(manual.partition("```python")[2].partition("```")[0], {})
     assert "Prices are whole cents full" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [("list >&-", 0), ("add - <&-", 1), ("""import <(echo '{"body": "One"}')""", 0)],
+)
+def test_closed_streams_and_process_substitution(line, status):
+    done = subprocess.run(["bash", "-c", f'"$0" {line}', LORESIFT], capture_output=True, text=True)
+    assert done.returncode == status and "Traceback" not in done.stderr

@@ -65,16 +65,23 @@ def tags_in(words: Iterable[str]) -> tuple[str, ...]:
 def body_from(argument: str) -> str:
     if argument != STANDARD_INPUT:
         return argument
-    return read_standard_input(files.MAX_NOTE_BYTES).replace("\r\n", "\n")
+    return read_input(STANDARD_INPUT, files.MAX_NOTE_BYTES).replace("\r\n", "\n")
 
 
-def read_standard_input(limit: int) -> str:
-    name = _("standard input")
-    if sys.stdin.isatty():
+def read_input(name: str, limit: int) -> str:
+    """Standard input, or a file that the user named, which may be a pipe too."""
+    if name != STANDARD_INPUT:
+        try:
+            with open(name, "rb") as file:
+                data = file.read(limit + 1)
+        except OSError as error:
+            raise Refusal("file.unreadable", path=name, cause=error.strerror) from error
+    elif sys.stdin.isatty():
         key = "ctrl+z" if sys.platform == "win32" else "ctrl+d"
         note(_("Type the text, then {key} on a line of its own.").format(key=key))
         return sys.stdin.read()
-    data = sys.stdin.buffer.read(limit + 1)
+    else:
+        name, data = _("standard input"), sys.stdin.buffer.read(limit + 1)
     if len(data) > limit:
         raise Refusal("command.input-too-large", limit=limit)
     return files.decode(data, name).removeprefix("\ufeff")

@@ -17,6 +17,9 @@ _ASCII = dict(zip("“”‘’·•●◐◌○✓✗─→", "\"\"''-**+?.+x->
 
 def prepare_streams() -> None:
     codecs.register_error(_STAND_IN, _stand_in)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=_STAND_IN)

@@ -5,7 +5,6 @@ from loresift_tui.i18n import N_
 MESSAGES = {
     "command.failed": N_("{cause}"),
     "command.input-too-large": N_("The input is larger than the limit, {limit:bytes}."),
-    "command.no-such-file": N_("There is no file {path}."),
     "command.no-such-verb": N_("“{verb}” can't be done to {id}. Use one of: {choices}."),
     "command.not-trusted": N_("{target} is not among the trusted. See them with: loresift trust"),
     "command.setting-is-read-only": N_("{name} can't be changed here. It comes from {origin}."),

@@ -57,13 +57,23 @@ def _open(args: Namespace, env: Env | None = None) -> int:
 
 
 def _open_demo(args: Namespace) -> int:
+    import signal
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
     from loresift_tui import demo
 
-    with TemporaryDirectory(prefix="loresift-demo-", ignore_cleanup_errors=True) as folder:
-        args.path, env = demo.build(Path(folder))
+    folder = TemporaryDirectory(prefix="loresift-demo-", ignore_cleanup_errors=True)
+
+    def clean_up_and_die(number: int, _frame: object) -> None:
+        folder.cleanup()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    with folder:
+        for name in {"SIGHUP", "SIGTERM"} & vars(signal).keys():
+            signal.signal(getattr(signal, name), clean_up_and_die)
+        args.path, env = demo.build(Path(folder.name))
         return _open(args, env)
 
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from loresift.project.importing import plan_import
-from loresift.reason import Refusal
 from loresift.storage import files
-from loresift_tui.cli.forms import STANDARD_INPUT, read_standard_input
+from loresift_tui.cli.forms import read_input
 from loresift_tui.cli.opening import open_from
 from loresift_tui.cli.options import examples
 from loresift_tui.cli.progress import progress
@@ -26,16 +25,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    text = _read(args.file)
+    text = read_input(args.file, files.MAX_STORE_BYTES)
     project = open_from(args)
     with progress(_("Checking")):
         plan = plan_import(project, project.destination(), text)
     return carry_out(args, project, plan.changes, "import", plan.remarks)
-
-
-def _read(name: str) -> str:
-    if name == STANDARD_INPUT:
-        return read_standard_input(files.MAX_STORE_BYTES)
-    if (text := files.read_text(name, files.MAX_STORE_BYTES)) is None:
-        raise Refusal("command.no-such-file", path=name)
-    return text
