@@ -1,5 +1,6 @@
 """Usage, exit status, and what reaches a terminal or a pipe."""
 
+import io
 import json
 import os
 import re
@@ -7,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,7 @@ from loresift import __version__
 from loresift.storage.settings import UserSettings
 from loresift_tui.cli import parsing
 from loresift_tui.cli.commands import COMMANDS
+from loresift_tui.cli.progress import progress
 from loresift_tui.i18n import choose_language
 from support import LORESIFT
 
@@ -183,3 +186,24 @@ def test_the_manual_names_every_command_and_its_python_example_runs(capsys):
 def test_closed_streams_and_process_substitution(line, status):
     done = subprocess.run(["bash", "-c", f'"$0" {line}', LORESIFT], capture_output=True, text=True)
     assert done.returncode == status and "Traceback" not in done.stderr
+
+
+def test_long_work_shows_progress_on_a_terminal_only_and_wipes_it(monkeypatch):
+    drawn = threading.Event()
+
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+        def flush(self):
+            drawn.set()
+
+    with progress("Reading") as count:
+        assert count is None
+    monkeypatch.setattr(sys, "stderr", screen := Terminal())
+    with progress("Reading") as count:
+        count(1500, 10_000)
+        assert drawn.wait(30)
+    *frames, wiped, rest = screen.getvalue().split("\r")
+    assert frames[-1].endswith("Reading 1,500/10,000")
+    assert wiped.isspace() and len(wiped) >= len(frames[-1]) and rest == ""

@@ -83,7 +83,7 @@ def _apply(args: Namespace, project: Project, findings: Sequence[Finding]) -> in
         _print_findings(project, bulk.taken)
         status = carry_out(args, project, changes, _LABEL)
     for finding, reason in bulk.held:
-        left = _("Left for you: {id} {title}. {reason}")
+        left = _("Left for you: {id} {title} ({reason})")
         note(
             left.format(id=finding.entry.id, title=quoted(finding.entry.label), reason=say(reason))
         )

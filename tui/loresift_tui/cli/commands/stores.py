@@ -81,7 +81,8 @@ def _print_reports(project: Project, store: Store, with_diffs: bool) -> None:
     for report in reports:
         print_lines([[(f"{label} · {say(report.title)}", "bold underline")]])
         texts = [list(map(say_cell, row.cells)) for row in report.rows]
-        print_table([say(column) for column in report.columns], texts, cut=None)
+        widths = [max(map(len, column)) for column in zip(*texts, strict=True)] or [0]
+        print_table(list(map(say, report.columns)), texts, cut=widths.index(max(widths)))
         for row, cells in zip(report.rows, texts, strict=True):
             if with_diffs and row.versus is not None:
                 print_diff(cells[0], row.text, row.versus)
