@@ -1,0 +1,60 @@
+"""What git knows about a checkout's paths. Without git, or outside a repository, nothing."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+from collections.abc import Collection
+from pathlib import Path
+
+_SECONDS = 5
+_COMMITS = "2000"
+# A repository's own settings must not choose a command for git to run, nor make it fetch.
+_OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
+_CHANGES = ("-z", "--name-status", "-M", "--diff-filter=RD", "--relative")
+_INERT = ("--no-ext-diff", "--no-textconv", "--ignore-submodules")
+
+
+def departures(root: Path) -> dict[str, str | None]:
+    """Each path that was renamed, with its next name, or deleted. Staged changes count."""
+    log = ("log", "--format=", "--no-show-signature", "-n", _COMMITS)
+    found: dict[str, str | None] = {}
+    for command in (("diff", "--cached"), log):
+        words = iter(_run(root, *command, *_CHANGES, *_INERT))
+        for status in words:
+            old = next(words, "")
+            found.setdefault(old, next(words, None) if status.lstrip().startswith("R") else None)
+    return found
+
+
+def ignored(root: Path, paths: Collection[str]) -> set[str]:
+    """Those that a fresh clone lacks anyway: build output, local settings."""
+    spellings = "".join(f"./{path}\0./{path}/\0" for path in paths)
+    found = _run(root, "check-ignore", "-z", "--stdin", "--no-index", input=spellings)
+    return {path.removeprefix("./").rstrip("/") for path in found}
+
+
+def tracks(root: Path, path: Path) -> bool:
+    """Whether any commit holds the file."""
+    command = ("log", "--all", "--no-show-signature", "--format=%H", "-n", "1")
+    return bool(_run(root, "--literal-pathspecs", *command, "--", str(path)))
+
+
+def _run(root: Path, *arguments: str, input: str = "") -> list[str]:
+    git = shutil.which("git")
+    # On Windows the search begins in the working folder, where a repository could plant one.
+    if not git or not os.path.isabs(git) or not os.path.lexists(root / ".git"):
+        return []
+    try:
+        output = subprocess.run(
+            [git, *_OPTIONS, *arguments],
+            cwd=root,
+            input=input.encode("utf-8", "replace"),
+            capture_output=True,
+            timeout=_SECONDS,
+            check=False,
+        ).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return []
+    return [word for word in output.decode("utf-8", "replace").split("\0") if word]

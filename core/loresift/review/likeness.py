@@ -1,0 +1,106 @@
+"""Which entries repeat or contradict which, among those that one agent receives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+from loresift.entry import Entry, Key
+from loresift.review.finding import text_of
+from loresift.review.model import Model
+from loresift.review.neighbours import Neighbours
+from loresift.review.profiles import Profile, Weigh, compare, differ_in_fact
+from loresift.review.reading import Reading
+from loresift.stores.duplicates import essence
+
+COMPARED = 3
+"""How many neighbours each entry is compared with."""
+
+_WORTH_NOTING = 0.3
+_SAME_MOMENT = 2_000
+"""Files that were checked out together have times this close, and in no telling order."""
+
+
+class Link(NamedTuple):
+    earlier: Key
+    later: Key
+    duplicate: float
+    """The chance that they say the same."""
+    outdated: float
+    """The chance that the later one replaces the earlier."""
+
+
+def chances(earlier: Profile, later: Profile, weigh: Weigh, model: Model) -> tuple[float, float]:
+    """Of a duplicate, and of a replacement."""
+    _, duplicate, outdated = model.pair.chances(compare(earlier, later, weigh))
+    if duplicate >= _WORTH_NOTING and differ_in_fact(earlier, later):
+        return 0.0, outdated
+    return duplicate, outdated
+
+
+def is_copy(one: Entry, other: Entry) -> bool:
+    """The same but for case, spacing and the punctuation between words."""
+    return essence(text_of(one)) == essence(text_of(other)) and (
+        Profile(text_of(one)).numbers == Profile(text_of(other)).numbers
+    )
+
+
+class Likeness:
+    """After an edit, only what changed is compared again."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._index = Neighbours()
+        self._counter = count()
+        self._numbers: dict[Key, int] = {}
+        self._readings: dict[int, Reading] = {}
+        self._unlinked: set[int] = set()
+        self._links: dict[tuple[int, int], Link] = {}
+        self.profile: Callable[[str], Profile] = lru_cache(2_000)(Profile)
+
+    @property
+    def links(self) -> list[Link]:
+        return list(self._links.values())
+
+    def update(self, readings: Mapping[Key, Reading], tick: Callable[[], None] | None = None) -> None:
+        """`tick` follows each entry compared. If it raises, the next call goes on from there."""
+        gone = {n for key, n in self._numbers.items() if readings.get(key) is not self._readings[n]}
+        for number in gone:
+            del self._numbers[self._readings.pop(number).entry.key]
+        self._index.remove(gone)
+        for pair in [pair for pair in self._links if not gone.isdisjoint(pair)]:
+            del self._links[pair]
+            self._unlinked.update(pair)  # its next best neighbour may matter now
+        self._unlinked -= gone
+        fresh = [reading for key, reading in readings.items() if key not in self._numbers]
+        for reading in sorted(fresh, key=lambda reading: reading.entry.created):
+            number = self._numbers[reading.entry.key] = next(self._counter)
+            self._readings[number] = reading
+            self._index.add(number, reading.terms)
+            self._unlinked.add(number)
+        compared: set[tuple[int, int]] = set()
+        for number in sorted(self._unlinked):
+            for other in self._index.nearest(self._readings[number].terms, COMPARED, number):
+                pair = min(number, other), max(number, other)
+                if pair not in compared:
+                    compared.add(pair)
+                    self._link(pair)
+            self._unlinked.discard(number)
+            if tick:
+                tick()
+
+    def _link(self, pair: tuple[int, int]) -> None:
+        one, other = sorted((self._readings[n].entry for n in pair), key=lambda e: e.created)
+        link = self._compare(one, other)
+        if other.created - one.created < _SAME_MOMENT and link.duplicate < link.outdated:
+            link = max(link, self._compare(other, one), key=lambda link: link.outdated)
+        if max(link.duplicate, link.outdated) >= _WORTH_NOTING:
+            self._links[pair] = link
+
+    def _compare(self, earlier: Entry, later: Entry) -> Link:
+        if is_copy(earlier, later):
+            return Link(earlier.key, later.key, 1.0, 0.0)
+        profiles = self.profile(text_of(earlier)), self.profile(text_of(later))
+        return Link(earlier.key, later.key, *chances(*profiles, self._index.weigh, self._model))
