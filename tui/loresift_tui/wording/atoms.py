@@ -62,7 +62,7 @@ MESSAGES = {
     "atoms.gate": N_(
         "The gate's confidence is {confidence:name}: its atoms cover {coverage:.0%} of the words."
     ),
-    "atoms.no-request": N_("These standing rules always go. Other atoms depend on the request."),
+    "atoms.no-request": N_("These are the standing rules. The other atoms depend on the request."),
     "atoms.router-always": N_("The router would be asked ({strategy}): its tier is always."),
     "atoms.router-answered": N_("Atoms that the router picked: {count}."),
     "atoms.router-asked": N_("The router would be asked ({strategy}): the gate isn't confident."),

@@ -32,7 +32,7 @@ MESSAGES = {
     "docs.read-only": N_("Documents are read-only here. Propose a change instead."),
     "docs.same-title": N_("The proposal {path} has the title of {other}, which is in force."),
     "docs.supersedes-missing": N_("{path} supersedes {target}, which is not an indexed document."),
-    "docs.too-many": N_("There are {count} documents, and only {limit} are indexed."),
+    "docs.too-many": N_("Only {limit} documents are indexed. Left out: {count}."),
     "docs.unclosed-front-matter": N_(
         "{path}: the front matter has no closing ---, so it is ignored."
     ),

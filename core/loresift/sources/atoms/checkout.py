@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +15,7 @@ from loresift.reason import why
 from loresift.sources.workspace import Freshness
 
 _GIT_SECONDS = 4
+_OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
 
 
 class Checkout(Struct, frozen=True):
@@ -63,9 +65,12 @@ def _is_dirty(root: Path) -> bool | None:
 
 def _git(root: Path, *arguments: str) -> str | None:
     """Writes nothing, and runs no command that the repository chose."""
+    git = shutil.which("git")
+    if not git or not os.path.isabs(git):  # Windows looks in the working folder first
+        return None
     try:
         done = subprocess.run(
-            ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", root, *arguments],
+            [git, *_OPTIONS, "-C", root, *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=_GIT_SECONDS,

@@ -43,7 +43,8 @@ class DocumentSource(Source[Snapshot]):
             check_link=_refuse_link,
             descend=_is_searched,
         )
-        self._found = 0
+        self._room = 0
+        self._left_out: set[str] = set()
         self._loading = threading.Lock()  # a search, the doctor and the baseline all load it
         self._snapshot: Snapshot | None = None
 
@@ -81,16 +82,18 @@ class DocumentSource(Source[Snapshot]):
         raise Refusal("docs.read-only")
 
     def _scan(self, touched: Collection[str] | None, progress: Progress | None) -> Snapshot:
-        found_before, self._found = self._found, 0
+        self._folder.recall()
+        self._room = MAX_DOCUMENTS - len(self._folder.entries)
+        left_out_before, self._left_out = self._left_out, set()
         try:
             changed = self._folder.scan(touched, progress)
         except OSError as error:
             reason = why("file.unreadable", path=str(self.path), cause=error.strerror)
             return Snapshot(problems=(Problem(str(self.path), reason),), unreadable=reason)
-        if self._snapshot is None or changed or self._found != found_before:
+        if self._snapshot is None or changed or self._left_out != left_out_before:
             problems = [p for p in self._folder.problems.values() if p.reason.code != "docs.link"]
-            if self._found > MAX_DOCUMENTS:
-                too_many = why("docs.too-many", count=self._found, limit=MAX_DOCUMENTS)
+            if self._left_out:
+                too_many = why("docs.too-many", count=len(self._left_out), limit=MAX_DOCUMENTS)
                 problems.append(Problem(str(self.path / _FOLDER), too_many))
             entries = dict(sorted(self._folder.entries.items(), key=lambda item: item[0].lower()))
             self._snapshot = Snapshot(entries=entries, problems=tuple(problems))
@@ -99,8 +102,11 @@ class DocumentSource(Source[Snapshot]):
     def _is_wanted(self, name: str) -> bool:
         if "/" not in name or not name.lower().endswith(".md"):
             return name in _AT_ROOT
-        self._found += 1
-        return self._found <= MAX_DOCUMENTS
+        if name not in self._folder.entries:
+            self._room -= 1
+            if self._room < 0:
+                self._left_out.add(name)
+        return name not in self._left_out
 
 
 def _is_searched(folder: str) -> bool:

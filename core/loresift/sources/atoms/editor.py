@@ -15,6 +15,7 @@ from loresift.sources import javascript
 from loresift.sources.atoms import capacity
 from loresift.sources.atoms.atom import (
     FORGOTTEN,
+    RULE,
     Atom,
     atom_id,
     clean_list,
@@ -32,8 +33,6 @@ from loresift.units import iso
 
 if TYPE_CHECKING:
     from loresift.sources.atoms.source import AtomsSource
-
-_REINFORCED = ("weight", "confidence", "pinned")
 
 
 class AtomsEditor(Editor[AtomsSnapshot]):
@@ -80,7 +79,7 @@ class AtomsEditor(Editor[AtomsSnapshot]):
         if not undoing:
             if entry.status != ACTIVE:
                 self._check_room(new)
-            if any(new.value(name) < entry.value(name) for name in _REINFORCED):
+            if _is_lowered(entry, new):
                 self._note(why("atoms.lowering-may-not-last"))
         return self._put(atom) if new.id == entry.id else self._reword(entry, atom, new)
 
@@ -213,6 +212,11 @@ class AtomsEditor(Editor[AtomsSnapshot]):
     def _note(self, note: Reason) -> None:
         if note not in self.notes[-8:]:
             self.notes.append(note)
+
+
+def _is_lowered(old: Entry, new: Entry) -> bool:
+    unpinned_rule = old.pinned and not new.pinned and new.kind == RULE
+    return unpinned_rule or any(new.extra[n] < old.extra[n] for n in ("weight", "confidence"))
 
 
 def _without(secrets: Sequence[str], data: bytes, is_document: bool) -> bytes:

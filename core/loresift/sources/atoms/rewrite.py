@@ -31,7 +31,7 @@ class _Row:
         """Each record with its entry, which is None where the plugin can't read it."""
         if self._members is None:
             self._members = []
-            if self.line.entries:
+            if self.line.entries or self.line.cluster:
                 value = javascript.parse(javascript.trim(self.raw.decode(errors="replace")))
                 if self.line.cluster:
                     self._cluster = value

@@ -86,7 +86,7 @@ def read_settings(env: Env, layout: Layout) -> AtomSettings:
         overrides = overrides_in(layout.document(path) if path else None)
     except Refusal as refusal:
         problems += (refusal.problem(path),)
-    listed = {}
+    listed: dict[str, Setting] = {}
     for field in FIELDS:
         name, value, origin = field.name, field.default, why("origin.default")
         if (theirs := from_profile(field, row.config.get(name))) is not None:

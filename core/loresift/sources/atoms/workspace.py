@@ -151,7 +151,7 @@ class AtomsWorkspace(Workspace):
         from loresift.sources.atoms.documents import DocumentSource
 
         root = self._layout.root
-        return root and DocumentSource(self.source.env, self.source.user, root)
+        return DocumentSource(self.source.env, self.source.user, root) if root else None
 
     def _checkout_documents(self) -> DocumentSource:
         if self._documents is None:
