@@ -10,7 +10,7 @@ from textual.app import App
 
 from loresift.project import Project
 from loresift_tui import themes
-from loresift_tui.keys import run_in_order
+from loresift_tui.keys import rebind, run_in_order
 from loresift_tui.screens.main import MainScreen
 from loresift_tui.session import Session
 from loresift_tui.widgets.inks import INK_CLASSES
@@ -30,8 +30,7 @@ class Loresift(App[None], inherit_bindings=False):
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         self.theme = self.session.preference("theme", [themes.DARK.name, *self.available_themes])
-        rebound = project.user.table("keys")
-        self.set_keymap({id: keys for id, keys in rebound.items() if isinstance(keys, str)})
+        rebind(self, project.user.table("keys"))
 
     def get_default_screen(self) -> MainScreen:
         return MainScreen()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from textual.app import App
@@ -15,6 +16,8 @@ from textual.screen import Screen
 _SPELT_OUT = ("enter", "delete", "pageup", "pagedown", "backspace")
 _PATIENCE = 1.0
 _ranks: dict[str | None, int] = {}
+_declared: dict[str, str] = {}
+_rebound: dict[str, str] = {}
 
 
 def key(
@@ -24,7 +27,7 @@ def key(
 
     There the lowest `rank` comes first, and is the last to give way.
     """
-    _ranks[id] = rank
+    _declared[id], _ranks[id] = keys, rank
     return Binding(keys, action, hint or description, show=bool(hint), tooltip=description, id=id)
 
 
@@ -50,9 +53,17 @@ def offers(screen: Screen[Any]) -> list[Offer]:
     return list(found.values())
 
 
-def key_for(screen: Screen[Any], id: str) -> str:
-    """The key that an action has now, for a message that names it."""
-    return next((offer.keys[0] for offer in offers(screen) if offer.binding.id == id), "")
+def rebind(app: App[Any], table: Mapping[str, object]) -> None:
+    """Apply the `[keys]` table of the user's settings."""
+    _rebound.clear()
+    _rebound.update({id: keys for id, keys in table.items() if isinstance(keys, str)})
+    app.set_keymap(_rebound)
+
+
+def key_for(id: str) -> str:
+    """An action's first key, for a message that names it."""
+    keys = _rebound.get(id) or _declared[id]
+    return key_name(keys.split(",")[0].strip() or ",")
 
 
 def key_name(name: str) -> str:

@@ -244,4 +244,6 @@ class Project:
 
 def _own_records(store: Store) -> Mapping[str, Record]:
     """What loresift itself keeps about a store, whatever its format."""
-    return {}
+    from loresift.review.verdicts import verdict_records
+
+    return verdict_records(store)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
@@ -85,11 +84,6 @@ class Store:
             replaced = [old for old in snapshot.entries.values() if old.superseded_by]
             kept = self._replaced = snapshot, replaced
         return [old for old in kept[1] if old.superseded_by == entry.id]
-
-    def ref_exists(self, ref: str) -> bool | None:
-        """None where that can't be told."""
-        root = self.source.root
-        return os.path.lexists(root / ref) if root else None
 
     def fields(self, entry: Entry | None = None) -> Sequence[Field]:
         return self.source.fields(self.snapshot, entry)

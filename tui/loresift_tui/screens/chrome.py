@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
-
-from textual.screen import Screen
 
 from loresift_tui.i18n import _
-from loresift_tui.keys import key_for, key_name
+from loresift_tui.keys import key_for
 from loresift_tui.labels import project_label, store_label
 from loresift_tui.session import Session
 from loresift_tui.text.spans import Line, Span, fit, spread, width_of
@@ -26,7 +23,7 @@ def tab_line(session: Session, current: str, counts: Mapping[str, int], width: i
     for worded in range(len(tabs), -1, -1):
         items = []
         for position, tab in enumerate(tabs):
-            line: list[Span] = [(" " + key_name(tab.keys), "faint")]
+            line: list[Span] = [(" " + key_for(f"view.{tab.name}"), "faint")]
             if position < worded or tab.name == current:
                 line.append((" " + _(tab.title), "muted"))
             if count := counts.get(tab.name):
@@ -43,20 +40,21 @@ def tab_line(session: Session, current: str, counts: Mapping[str, int], width: i
     return [Item([*fit(name, room - 1), (" " * min(max(room - width_of(name), 1), 3), "")]), *items]
 
 
-def status_line(screen: Screen[Any], session: Session, width: int) -> list[Item]:
-    message = _message(screen, session)
+def status_line(session: Session, width: int) -> list[Item]:
+    message = _message(session)
     budgets = (_budget(session, bar) for bar in (24, 16, 8, 0))
     budget = next((b for b in budgets if width_of(b) + width_of(message) + 2 <= width), None)
     line = spread(budget, message, width) if budget else message
     return [Item(line, "view('context')" if budget else "")]
 
 
-def _message(screen: Screen[Any], session: Session) -> Line:
+def _message(session: Session) -> Line:
     if session.progress:
         label, done, total = session.progress
         counted = [(" ", ""), *gauge(done, total, 10), (f" {done:,}/{total:,}", "muted")]
         return [(label + "…", "accent"), *(counted if total else ())]
-    if session.can_undo and (undo := key_for(screen, "undo")):
+    if session.can_undo:
+        undo = key_for("undo")
         return [(session.message, ""), (" · ", "faint"), (undo, "key"), (" " + _("undo"), "muted")]
     return [(session.message, "")]
 

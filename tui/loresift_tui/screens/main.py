@@ -42,7 +42,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._views: dict[str, View] = {TABS[0].name: self._memories}
         self._current = TABS[0].name
         self._tabs = Bar(lambda width: tab_line(session, self._current, self.survey.counts, width))
-        self._status = Bar(lambda width: status_line(self, session, width))
+        self._status = Bar(lambda width: status_line(session, width))
         self._keys = KeyBar()
         self.survey = Survey(session, self._surveyed)
 

@@ -82,9 +82,11 @@ def arrange(project: Project, grouping: str, order: str) -> list[Group]:
         several = "store" if len(stores) > 1 else "state"
         grouping = "project" if project.scope == "all" else several
     if grouping == "project":
-        groups = _by_project(lists)
+        groups = _by_project(project, lists)
     elif grouping == "store":
-        groups = [_of_store(s, store_label(project, s), found, 0) for s, found in lists.items()]
+        groups = [
+            _of_store(project, s, store_label(project, s), found, 0) for s, found in lists.items()
+        ]
     else:
         entries = [entry for found in lists.values() for entry in found]
         groups = _by_value(project, grouping, _sorted(entries, order if stores[1:] else "own"))
@@ -107,12 +109,14 @@ def _sorted(entries: Sequence[Entry], order: str) -> Sequence[Entry]:
     return sorted(entries, key=_SORT_KEYS[order]) if order in _SORT_KEYS else entries
 
 
-def _by_state(entries: Sequence[Entry], prefix: str, depth: int) -> list[Group]:
-    active = [entry for entry in entries if entry.status == ACTIVE]
+def _by_state(project: Project, entries: Sequence[Entry], prefix: str, depth: int) -> list[Group]:
+    def is_live(pin: Entry) -> bool:
+        return pin.status == ACTIVE or project.injection(pin) != "none"
+
     shares = (
-        [entry for entry in active if entry.pinned],
-        [entry for entry in active if not entry.pinned],
-        [entry for entry in entries if entry.status != ACTIVE],
+        [entry for entry in entries if entry.pinned and is_live(entry)],
+        [entry for entry in entries if entry.status == ACTIVE and not entry.pinned],
+        [e for e in entries if e.status != ACTIVE and not (e.pinned and is_live(e))],
     )
     return [
         Group(prefix + name, _(name), share, starts_folded=share is shares[2], depth=depth)
@@ -121,16 +125,20 @@ def _by_state(entries: Sequence[Entry], prefix: str, depth: int) -> list[Group]:
     ]
 
 
-def _of_store(store: Store, label: str, entries: Sequence[Entry], depth: int) -> Group:
-    parts = _by_state(entries, store.key, depth + 1)
+def _of_store(
+    project: Project, store: Store, label: str, entries: Sequence[Entry], depth: int
+) -> Group:
+    parts = _by_state(project, entries, store.key, depth + 1)
     is_plain = len(parts) == 1 and not parts[0].starts_folded
     return Group(store.key, label, entries, () if is_plain else parts, depth=depth, store=store)
 
 
-def _by_project(lists: Mapping[Store, Sequence[Entry]]) -> list[Group]:
+def _by_project(project: Project, lists: Mapping[Store, Sequence[Entry]]) -> list[Group]:
     parts: dict[str, list[Group]] = defaultdict(list)
     for store, entries in lists.items():
-        parts[store.source.project].append(_of_store(store, one_line(store.name), entries, 1))
+        parts[store.source.project].append(
+            _of_store(project, store, one_line(store.name), entries, 1)
+        )
     groups = []
     for path, stores in parts.items():
         entries = [entry for part in stores for entry in part.entries]
@@ -142,7 +150,7 @@ def _by_project(lists: Mapping[Store, Sequence[Entry]]) -> list[Group]:
 
 def _by_value(project: Project, grouping: str, entries: Sequence[Entry]) -> list[Group]:
     if grouping == "state":
-        return _by_state(entries, "", 0)
+        return _by_state(project, entries, "", 0)
     if grouping == "none":
         return [Group("", "", entries)]
     values_of = _values(project, grouping)

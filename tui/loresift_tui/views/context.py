@@ -12,7 +12,7 @@ from loresift.fields import Field
 from loresift.selection import HOST_CAPS, Selection
 from loresift.stores.store import Store
 from loresift_tui.i18n import N_, _
-from loresift_tui.keys import key, key_for
+from loresift_tui.keys import key
 from loresift_tui.labels import store_label
 from loresift_tui.safe_text import one_line
 from loresift_tui.screens.dialogs import Option, Picker, Prompt
@@ -91,8 +91,15 @@ class Context(EntryView[Row]):
             return chosen, [row for store in stores for row in _rows(store, chosen[store.key])]
 
         self._selections, rows = await self.session.run("rows", select)
-        empty = [para(_("There is no memory to send. Memories (1) says why."), "muted")]
+        empty = [para(_("There is no memory to send. Memories says why."), "muted")]
         self.list.show(rows, empty=empty)
+        near = self.session.store
+        if (
+            near
+            and near is not self._store
+            and (at := self.list.find((near.key, False))) is not None
+        ):
+            self.list.move_to(at)
         trials = [
             *[_("request: {text}").format(text=one_line(self._request))] * bool(self._request),
             *[_("host: {name}").format(name=self._host)] * bool(self._host),
@@ -109,9 +116,7 @@ class Context(EntryView[Row]):
         selection = self._selections[store.key]
         self.session.look_at(store)
         if isinstance(row, Entry) and selection.mark(row) not in ("full", "partial"):
-            text = entry_page(
-                store, row, selection, bring_key=lambda: key_for(self.screen, "entry.bring")
-            )
+            text = entry_page(store, row, selection)
             self.page.show(text)
             return entitle(self.page, _("Left out"))
         at_cut = isinstance(row, Divider) and row.left_out is not None
@@ -153,7 +158,7 @@ class Context(EntryView[Row]):
                 for store in self.session.stores_in_sight()
                 if store.source.traits.takes_request
             )
-            self.list.move_to(self.list.find((next(asked).key, False)) or 0)
+            self.session.look_at(next(asked))
             self.update()
 
     @flow()

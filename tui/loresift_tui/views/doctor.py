@@ -106,7 +106,7 @@ class Doctor(ListView[Row]):
             yield BLANK
             yield Para(
                 [
-                    (key_for(self.screen, "doctor.fix"), "key"),
+                    (key_for("doctor.fix"), "key"),
                     (" " + _("makes this change, which can be undone:"), "muted"),
                 ]
             )

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from loresift.change import PROMOTE
 from loresift.entry import ACTIVE, Entry
 from loresift.selection import Selection
+from loresift.stores.refs import ref_exists
 from loresift.stores.store import Store
 from loresift.units import iso
 from loresift_tui.i18n import _
+from loresift_tui.keys import key_for
 from loresift_tui.safe_text import one_line, shown, shown_line
 from loresift_tui.text.markdown import markdown
 from loresift_tui.text.spans import BLANK, Line, Matcher, Para, Span, highlight, joined, para
@@ -32,14 +34,13 @@ def entry_page(
     *,
     finding: Finding | None = None,
     matcher: Matcher | None = None,
-    bring_key: Callable[[], str] = str,
 ) -> Iterator[Para]:
     """Why it is or isn't sent comes before the body, which may be long."""
     if entry.title and not entry.body.lstrip("# ").startswith(entry.title + "\n"):
         yield Para(highlight([(shown_line(entry.title), "strong")], matcher))
     yield Para(byline(entry, store.source.env.clock(), matcher))
     yield BLANK
-    yield from _injection(store, entry, selection, bring_key)
+    yield from _injection(store, entry, selection)
     if finding:
         reason = (name_of(finding.reason).capitalize() + ": ", "warn")
         yield Para([reason, (say(finding.evidence), "muted")], [("? ", "warn strong")])
@@ -72,9 +73,7 @@ def quote(text: str, ink: str = "code") -> Para:
     return Para([(cut[:_LONGEST_QUOTE] + "…" * (len(cut) > _LONGEST_QUOTE), ink)], gutter, gutter)
 
 
-def _injection(
-    store: Store, entry: Entry, selection: Selection, bring_key: Callable[[], str]
-) -> Iterator[Para]:
+def _injection(store: Store, entry: Entry, selection: Selection) -> Iterator[Para]:
     mark, explanation = selection.mark(entry), selection.explain(entry)
     cost = _("Costs {amount}.") if mark in ("full", "partial") else _("Would cost {amount}.")
     facts = [cost.format(amount=amount(explanation.cost, selection.unit))] * bool(explanation.cost)
@@ -85,13 +84,16 @@ def _injection(
         caption = _("Its line, which is not loaded:") if mark == "none" else _("Agent sees:")
         yield Para([(caption, "muted")], [("  ", "")])
         yield quote(explanation.sees)
-    if mark == "none" and PROMOTE in store.verbs(entry) and (bring := bring_key()):
-        yield Para([(bring, "key"), (" " + _("brings it into the context"), "muted")], [("  ", "")])
+    if mark == "none" and PROMOTE in store.verbs(entry):
+        yield Para(
+            [(key_for("entry.bring"), "key"), (" " + _("brings it into the context"), "muted")],
+            [("  ", "")],
+        )
 
 
 def _refs(store: Store, entry: Entry, matcher: Matcher | None) -> Iterator[Para]:
     for ref in entry.refs[:_MOST_ITEMS]:
-        exists = store.ref_exists(ref)
+        exists = ref_exists(store.source.root, ref)
         sign = {True: ("✓ ", "good"), False: ("✗ ", "bad"), None: ("· ", "faint")}[exists]
         gone = [(" " + _("gone"), "bad")] * (exists is False)
         yield Para([*highlight([(shown_line(ref), "muted")], matcher), *gone], [sign])
@@ -99,11 +101,15 @@ def _refs(store: Store, entry: Entry, matcher: Matcher | None) -> Iterator[Para]
 
 def _chain(store: Store, entry: Entry) -> Iterator[Para]:
     for earlier in store.predecessors(entry)[:_MOST_ITEMS]:
-        yield _link("[", _("Replaces"), (shown_line(earlier.label), ""))
+        yield _link(key_for("chain.back"), _("Replaces"), (shown_line(earlier.label), ""))
     if successor := entry.superseded_by:
         later = store.entries.get(successor)
         missing = _("{id}, which is missing").format(id=one_line(successor)), "bad"
-        yield _link("]", _("Replaced by"), (shown_line(later.label), "") if later else missing)
+        yield _link(
+            key_for("chain.on"),
+            _("Replaced by"),
+            (shown_line(later.label), "") if later else missing,
+        )
 
 
 def _link(key: str, relation: str, other: Span) -> Para:

@@ -12,7 +12,7 @@ from loresift.change import Outcome
 from loresift.entry import Entry, Key
 from loresift.reason import Problem
 from loresift_tui.i18n import N_, _, ngettext
-from loresift_tui.keys import key, key_for
+from loresift_tui.keys import key
 from loresift_tui.labels import store_label
 from loresift_tui.session import flow
 from loresift_tui.text.spans import BLANK, Line, Para, para
@@ -132,7 +132,6 @@ class Memories(MarkingView[Row]):
                 store.selection(),
                 finding=self._suspects.get(row.key),
                 matcher=self._found.matcher if self._found else None,
-                bring_key=lambda: key_for(self.screen, "entry.bring"),
             )
         elif isinstance(row, Group):
             text = memory_rows.group_page(project, row)

@@ -9,6 +9,7 @@ from loresift.project import Project
 from loresift.reason import Problem
 from loresift.stores.store import Store
 from loresift_tui.i18n import _, ngettext
+from loresift_tui.keys import key_for
 from loresift_tui.labels import folder_label
 from loresift_tui.marks import GLYPHS, MEANINGS
 from loresift_tui.safe_text import one_line
@@ -39,7 +40,7 @@ def problem_page(problems: Sequence[Problem]) -> Iterator[Para]:
     for problem in problems:
         yield Para([(say_problem(problem), "")], [("✗ ", "bad")])
         yield BLANK
-    yield para(_("A file that can't be read is left untouched. Doctor (4) says more."), "muted")
+    yield para(_("A file that can't be read is left untouched. Doctor says more."), "muted")
 
 
 def group_page(project: Project, group: Group) -> Iterator[Para]:
@@ -77,5 +78,12 @@ def nothing_here(project: Project) -> list[Para]:
         why = _("No agent has kept a memory of {path} yet.").format(
             path=one_line(str(project.root))
         )
-    keys = (("n", _("writes the first one")), ("P", _("switches between this project and all")))
-    return [para(why), BLANK, *(Para([(does, "muted")], [(f"{k} ", "key")]) for k, does in keys)]
+    keys = (
+        ("entry.new", _("writes the first one")),
+        ("projects", _("switches between this project and all")),
+    )
+    return [
+        para(why),
+        BLANK,
+        *(Para([(does, "muted")], [(key_for(id) + " ", "key")]) for id, does in keys),
+    ]

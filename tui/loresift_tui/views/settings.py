@@ -11,7 +11,7 @@ from loresift.reason import Refusal
 from loresift.stores.store import Store
 from loresift_tui.editing.field_text import as_text, as_value
 from loresift_tui.i18n import N_, _
-from loresift_tui.keys import key
+from loresift_tui.keys import key, key_for
 from loresift_tui.labels import store_label
 from loresift_tui.screens.dialogs import Option, Picker, Prompt
 from loresift_tui.session import flow
@@ -44,7 +44,13 @@ class Settings(ListView[Row]):
                 rows += [Row(store), *(Row(store, setting) for setting in settings)]
         empty = [para(_("These stores have no settings."), "muted")]
         self.list.show(rows, cursor=None if self.list.rows else 1, empty=empty)
-        entitle(self.list, _("Settings"), _("theme: T · language: L"))
+        entitle(
+            self.list,
+            _("Settings"),
+            _("theme: {theme} · language: {language}").format(
+                theme=key_for("theme"), language=key_for("language")
+            ),
+        )
         self.read_current()
 
     def read_current(self, *, keep_scroll: bool = False) -> None:

@@ -5,7 +5,7 @@ from loresift_tui.i18n import N_
 MESSAGES = {
     "editor.failed": N_("{command} can't be started: {cause}. Set VISUAL or EDITOR."),
     "editor.gave-up": N_("{command} ended with status {status}, so nothing was saved yet."),
-    "editor.read-only": N_("This entry can only be read. If it can be imported, x does that."),
+    "editor.read-only": N_("This entry can only be read. Import it first, if it can be."),
     "facts.index": N_("search index"),
     "facts.indexed": N_("{count} entries, {size:bytes} on disk"),
     "facts.last-query": N_("last search"),
