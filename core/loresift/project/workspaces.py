@@ -47,6 +47,10 @@ class Workspaces:
         self._scanned.clear()
         return self._apply([change], label)
 
+    def document_store(self, key: str) -> Store | None:
+        """The store of a document that a search found. It loads nothing."""
+        return self._documents.get(key)
+
     def documents(self) -> list[Store]:
         """Read-only stores, loaded by this call and never before.
 

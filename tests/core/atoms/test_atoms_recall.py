@@ -5,6 +5,7 @@ import json
 import pytest
 
 from loresift.change import SetRecord
+from loresift.entry import Entry
 from loresift.selection import HOST_CAPS
 from loresift.units import utf16_size
 from support import codes
@@ -77,6 +78,15 @@ def test_a_served_block_stays_within_the_hosts_cap(atoms):
     assert 9_000 < utf16_size(selection.text) <= HOST_CAPS["claude"]
     assert "atoms.host-cap" in notes(selection)
     assert all(id in selection.text for id in selection.ids)
+
+
+def test_a_sessions_notes_go_first_and_leave_room_for_rules(atoms):
+    atoms.copy("01")
+    scratch = tuple(Entry(id=f"note-{n}", title="Tried", body=str(n), updated=n) for n in range(9))
+    selection = atoms.select("webhook", host="dsh", scratch=scratch)
+    assert selection.ids[:4] == ("note-8", "note-7", "note-6", "note-5")
+    assert atoms.store.entries[selection.ids[4]].pinned and "Tried: 8" in selection.text
+    assert (len(selection.ids), selection.budget) == (8, 400)
 
 
 def test_a_clustered_store_is_an_estimate(atoms):

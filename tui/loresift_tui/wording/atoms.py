@@ -55,6 +55,7 @@ MESSAGES = {
     "atoms.over-limit": N_("Not sent: {limit} atoms come before it, the most in one recall."),
     "atoms.picked": N_("Sent: the router picked it."),
     "atoms.reserved": N_("Sent whole: a standing rule with reserved room."),
+    "atoms.scratch": N_("Sent first: a note of this session."),
     # About a recall
     "atoms.clustered": N_(
         "Version 0.2 of the plugin narrows the choice by clusters first, so this is an estimate."

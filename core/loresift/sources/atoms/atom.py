@@ -37,6 +37,14 @@ def clean_text(text: str) -> str:
     return cut(squeeze(text), MAX_TEXT)
 
 
+def one_text(memory: Draft | Entry) -> str:
+    """An atom has no title, so one goes in front of the body, unless that starts with it."""
+    title, body = squeeze(memory.title), squeeze(memory.body)
+    if body.lower().startswith(title.lower().removesuffix("…")):
+        return body
+    return f"{title.rstrip(':：')}: {body}" if body else title
+
+
 def atom_id(kind: str, text: str) -> str:
     """Of a cleaned text. Its cut can leave a final space, which the id doesn't count."""
     return sha256(f"{kind}\0{well_formed(text.rstrip(' ').lower())}".encode()).hexdigest()[:16]

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from itertools import chain
 
+from msgspec.structs import replace
+
 from loresift.entry import ACTIVE, Entry
 from loresift.reason import Reason, why
 from loresift.selection import Ask, Explanation, Injection, Selection
-from loresift.sources.atoms.atom import tokens_in
+from loresift.sources.atoms.atom import one_text, tokens_in
 from loresift.sources.atoms.gate import Basket, Gate, cost, rule_slots, rule_tokens
 from loresift.sources.atoms.snapshot import AtomsSnapshot
 from loresift.sources.atoms.state import query_lines
@@ -25,9 +27,15 @@ class Recall:
 
     def __init__(self, snapshot: AtomsSnapshot, ask: Ask) -> None:
         self._snapshot, self._ask, self._settings = snapshot, ask, snapshot.settings
-        self.budget: int = self._settings["recallBudget"] if ask.budget is None else ask.budget
-        self.limit: int = self._settings["recallLimit"]
         self._on: bool = self._settings["injectRecall"]
+        budget: int = self._settings["recallBudget"] if ask.budget is None else ask.budget
+        limit: int = self._settings["recallLimit"]
+        # A session's own notes go first, but they must not push out every rule.
+        self._scratch = Basket(budget // 2, limit // 2)
+        if ask.host and self._on:
+            newest = sorted(ask.scratch, key=lambda note: -note.updated)
+            self._scratch.fill(replace(n, body=one_text(n), kind="note") for n in newest)
+        self.budget, self.limit = budget - self._scratch.used, limit - len(self._scratch.chosen)
         self._live = snapshot.live
         self._notes: list[Reason] = []
         self._shortlist: tuple[str, ...] = ()
@@ -43,6 +51,7 @@ class Recall:
                 self._route()
         if not self._on:
             self.basket = Basket(self.budget, self.limit)
+        self._chosen = self._scratch.chosen | self.basket.chosen
         self._bullets = self._within_cap()
 
     @property
@@ -60,8 +69,8 @@ class Recall:
             tuple(self._bullets),
             marks,
             self._text(),
-            sum(cost(self.basket.chosen[id]) for id in self._bullets),
-            self.budget,
+            sum(cost(self._chosen[id]) for id in self._bullets),
+            self.budget + self._scratch.used,
             "tokens",
             self._is_exact(),
             self._explain,
@@ -110,7 +119,7 @@ class Recall:
         return shown
 
     def _within_cap(self) -> dict[str, str]:
-        bullets = {id: self._bullet(atom) for id, atom in self.basket.chosen.items()}
+        bullets = {id: self._bullet(atom) for id, atom in self._chosen.items()}
         if cap := self._ask.cap:
             room = cap - len(f"{FRAME_OPEN}\n{_HEADER}\n{FRAME_CLOSE}")
             for id, bullet in list(bullets.items()):
@@ -156,7 +165,7 @@ class Recall:
         if crowded := self.crowded_out:
             slots, tokens = rule_slots(self.limit), rule_tokens(self.budget)
             notes.append(why("atoms.rules-crowded", count=len(crowded), slots=slots, tokens=tokens))
-        if len(self._bullets) < len(self.basket.chosen):
+        if len(self._bullets) < len(self._chosen):
             notes.append(why("atoms.host-cap", host=self._ask.host, cap=self._ask.cap))
         if self._snapshot.file.clustered and not self._ask.host:
             notes.append(why("atoms.clustered"))
@@ -175,10 +184,12 @@ class Recall:
         if atom.id in self._bullets:
             if atom.id in self.basket.reserved:
                 return why("atoms.reserved")
+            if atom.id in self._scratch.chosen:
+                return why("atoms.scratch")
             if self._routed:
                 return why("atoms.picked")
             return why("atoms.matched", words=words) if words else why("atoms.filler")
-        if atom.id in self.basket.chosen:
+        if atom.id in self._chosen:
             return why("atoms.host-cap", host=self._ask.host, cap=self._ask.cap)
         if not self._can_fit(atom):
             return why("atoms.never-fits", budget=self.budget)

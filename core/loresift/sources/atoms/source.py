@@ -22,7 +22,6 @@ from loresift.sources.atoms.atom_file import AtomFile, AtomReader
 from loresift.sources.atoms.layout import LOCK_NAME, Layout
 from loresift.sources.atoms.snapshot import AtomsSnapshot
 from loresift.sources.base import Source, Traits
-from loresift.sources.javascript import squeeze
 from loresift.sources.records import Record
 from loresift.storage.folder import Progress
 from loresift.storage.settings import UserSettings
@@ -123,9 +122,7 @@ class AtomsSource(Source[AtomsSnapshot]):
         return self.layout.lock(self.layout.atoms)
 
     def adapt(self, draft: Draft) -> Draft:
-        title, body = squeeze(draft.title), squeeze(draft.body)
-        if not body.lower().startswith(title.lower().removesuffix("…")):
-            body = f"{title.rstrip(':：')}: {body}" if body else title
+        body = atom.one_text(draft)
         draft = replace(draft, title="", body=body, kind=draft.kind or atom.FACT)
         if draft.origin == "auto":  # the extractor cuts what a person would be asked to shorten
             tags, refs = atom.clean_list(draft.tags), atom.clean_list(draft.refs)
