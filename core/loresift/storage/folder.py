@@ -35,7 +35,7 @@ class EntryFolder:
     ) -> None:
         """`parse` and `check_link` raise `Refusal`; `descend` picks the subfolders to read.
 
-        The cache is kept in `order`, which makes sorting a recalled store nearly free.
+        The cache is kept in `order`, so that a recalled store needs no sorting.
         """
         self.entries: dict[str, Entry] = {}
         self.problems: dict[str, Problem] = {}
@@ -49,6 +49,11 @@ class EntryFolder:
 
     def path(self, name: str) -> str:
         return self._prefix + name.replace("/", os.sep)
+
+    def in_order(self) -> Collection[Entry]:
+        if self._order is None or not self._scanned:
+            return self.entries.values()
+        return sorted(self.entries.values(), key=self._order)
 
     def recall(self) -> bool:
         """Take the entries from the cache, unchecked. Says whether there are any."""
@@ -124,12 +129,13 @@ class EntryFolder:
         listed |= items
 
     def _stale(self, listed: dict[str, os.DirEntry[str]]) -> list[str]:
-        """Links always are, as the approval of their targets can change."""
+        """A link always is, as its target's signature is kept: the approval can change."""
         known, now, stale = self._signatures, time.time_ns(), []
         for name, item in listed.items():
             try:
+                # Not `item.stat()`, which is kept in memory, and has no inode on Windows.
                 old = known.get(name)
-                if not old or item.is_symlink() or cache.signature(item.stat(), now) != old:
+                if not old or cache.signature(os.lstat(item.path), now) != old:
                     stale.append(name)
             except OSError:
                 stale.append(name)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from loresift.change import Act, Forget, Update
+from loresift.project import Project
 from loresift.units import iso
 from support import add, codes, contents, copy_writable
 
@@ -128,3 +129,13 @@ def test_the_second_file_with_an_id_is_reported_and_forget_can_be_undone(world):
     assert project.find("abc123").body == "Two."
     project.changes.undo().or_raise()
     assert contents(world.root) == before
+
+
+def test_a_recalled_store_is_in_order_and_a_refresh_catches_up(world, project):
+    world.write(".dsh/lore/entries/new--newest.md", "---\nid: newest\npinned: true\n---\nNew.")
+    recalled = Project(world.root, env=world.env)
+    recalled.recall()
+    assert recalled.entries() == project.entries()
+    assert recalled.refresh()
+    assert recalled.entries()[0].id == "newest"
+    assert not recalled.refresh()

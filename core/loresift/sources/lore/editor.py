@@ -17,7 +17,7 @@ from loresift.sources import front_matter
 from loresift.sources.editor import Editor
 from loresift.sources.lines import clean_body
 from loresift.sources.lore import entry_file
-from loresift.sources.lore.snapshot import ID, STALE, LoreSnapshot, by_id
+from loresift.sources.lore.snapshot import ID, STALE, LoreSnapshot, by_id, rank
 from loresift.storage import files
 from loresift.storage.files import FileWrite
 from loresift.storage.scrub import scrub, scrub_bytes
@@ -143,7 +143,7 @@ class LoreEditor(Editor[LoreSnapshot]):
         return [*writes, *self._index()] if writes or self._redacting else []
 
     def snapshot(self) -> LoreSnapshot:
-        return replace(self.base, entries=by_id(list(self.entries()))[0], exists=True)
+        return replace(self.base, entries=by_id(sorted(self.entries(), key=rank))[0], exists=True)
 
     def act(self, entry: Entry, verb: str) -> Entry:
         if verb == RESTORE and entry.superseded_by:

@@ -28,9 +28,8 @@ def rank(entry: Entry) -> tuple[bool, int, str]:
     return not entry.pinned, -entry.updated, entry.id
 
 
-def by_id(entries: Collection[Entry]) -> tuple[dict[str, Entry], list[Problem]]:
-    """In `rank` order. Of files that share an id, the one named after it counts."""
-    ranked = sorted(entries, key=rank)
+def by_id(ranked: Collection[Entry]) -> tuple[dict[str, Entry], list[Problem]]:
+    """Of files that share an id, the one named after it counts."""
     unique = {entry.id: entry for entry in ranked}
     if len(unique) == len(ranked):
         return unique, []

@@ -159,7 +159,7 @@ class LoreSource(Source[LoreSnapshot]):
         if unreadable:
             problems = [Problem(unreadable.params["path"], unreadable)]
         else:
-            entries, clashes = by_id(self.folder.entries.values())
+            entries, clashes = by_id(self.folder.in_order())
             problems = sorted([*self.folder.problems.values(), *clashes], key=lambda p: p.path)
         self._snapshot = LoreSnapshot(
             entries=entries,
