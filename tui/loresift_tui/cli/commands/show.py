@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from loresift.entry import Entry
 from loresift.project import Project
 from loresift.project.exchange import as_json
+from loresift.stores.refs import ref_exists
 from loresift.stores.store import Store
 from loresift.units import iso
 from loresift_tui.cli.entries import MARK_STYLES
@@ -79,4 +80,5 @@ def _facts(project: Project, store: Store, entry: Entry) -> Iterator[tuple[str, 
 
 
 def _ref(store: Store, ref: str) -> str:
-    return _("{ref} (gone)").format(ref=ref) if store.ref_exists(ref) is False else ref
+    gone = ref_exists(store.source.root, ref) is False
+    return _("{ref} (gone)").format(ref=ref) if gone else ref
