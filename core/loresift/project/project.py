@@ -118,7 +118,7 @@ class Project:
         return Project(self.start, all_projects=everywhere, env=self.env, actor=self.actor)
 
     def store(self, key: str) -> Store:
-        if store := self.candidates.get(key):
+        if store := self._known(key):
             return store
         raise Refusal("store.not-found", name=key, choices=[store.name for store in self.stores])
 
@@ -136,7 +136,7 @@ class Project:
         return list({(p.path, p.line, p.reason.code): p for p in found}.values())
 
     def get(self, key: Key) -> Entry | None:
-        store = self.candidates.get(key[0])
+        store = self._known(key[0])
         return store.entries.get(key[1]) if store else None
 
     def find(self, id: str) -> Entry:
@@ -219,6 +219,9 @@ class Project:
     def documents(self) -> list[Store]:
         """The repository's Markdown, as read-only stores that are loaded only when asked for."""
         return self.workspaces.documents()
+
+    def _known(self, key: str) -> Store | None:
+        return self.candidates.get(key) or self.workspaces.document_store(key)
 
     def _discover(self) -> dict[str, Store]:
         find = find_all_stores if self.scope == "all" else find_stores
