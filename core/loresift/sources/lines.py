@@ -37,8 +37,15 @@ def splice(old: str, new: str, end: str) -> str:
 
 def first_line(body: str) -> str:
     """A title for a text that has none."""
-    line = re.sub(r"^#+ ", "", body[:1000].partition("\n")[0]).strip()
-    return line if len(line) <= _MAX_MADE_TITLE else line[: _MAX_MADE_TITLE - 1].rstrip() + "…"
+    return shorten(re.sub(r"^#+ ", "", body[:1000].partition("\n")[0]).strip(), _MAX_MADE_TITLE)
+
+
+def shorten(line: str, length: int) -> str:
+    """Never in the middle of a word: half a credential could not be found and redacted."""
+    if len(line) <= length:
+        return line
+    cut = re.sub(r"[!-~]*\Z", "", line[:length])[: length - 1]
+    return (cut.rstrip() or line[: length - 1]) + "…"
 
 
 def without_code(markdown: str) -> str:

@@ -31,6 +31,7 @@ MESSAGES = {
     "claude.line-outside": N_(
         "MEMORY.md links to files outside the store, which aren't listed or checked: {names}"
     ),
+    "claude.listed-elsewhere": N_("Not sent: it is listed in {name}, and not in MEMORY.md."),
     "claude.mentioned": N_(
         "It has no line of its own, but line {line} of MEMORY.md names it, and is loaded."
     ),
@@ -77,6 +78,13 @@ MESSAGES = {
     "claude.yaml-rejected": N_(
         "Front matter that isn't valid YAML may be dropped when Claude Code saves it: {names}"
     ),
+}
+
+SETTINGS = {
+    "autoMemoryEnabled": N_(
+        "Whether Claude Code loads and writes memory. Set in its own settings."
+    ),
+    "autoMemoryDirectory": N_("Where Claude Code keeps the main store. Set in its own settings."),
 }
 
 NAMES = {

@@ -6,8 +6,7 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from loresift.change import RESTORE, Act, Change, Forget, Update
@@ -17,9 +16,9 @@ from loresift.report import Diagnosis, Severity
 from loresift.selection import Ask
 from loresift.sources.claude import pointers, yaml_faults
 from loresift.sources.claude.editor import REQUOTE, ClaudeEditor
-from loresift.sources.claude.injection import Cut, marks_of
+from loresift.sources.claude.injection import MAX_LINES, Cut, marks_of
 from loresift.sources.claude.links import leads_outside
-from loresift.sources.claude.snapshot import UNLISTED, ClaudeSnapshot
+from loresift.sources.claude.snapshot import ClaudeSnapshot, second_indexes
 from loresift.sources.claude.source import ClaudeSource
 from loresift.sources.claude.stranded import stranded
 from loresift.sources.claude.versions import DEAD_LINK
@@ -27,7 +26,6 @@ from loresift.sources.lines import without_code
 from loresift.storage import files
 
 _WIKI_LINK = re.compile(r"\[\[([^\s\[\]|#][^\[\]\n|#]*+)[^\[\]\n]*+\]\]")
-_FEWEST_IN_AN_INDEX = 3
 _MOST_NAMED = 200
 
 
@@ -70,7 +68,7 @@ class _Checks:
             lost = {
                 id: f"“{entry.label}”" if id in notes else f"{id}.md"
                 for id, entry in self._snapshot.entries.items()
-                if entry.status != UNLISTED
+                if (id in notes or id in self._index.places)
                 and marks.get(id) != ("full" if id in notes else "partial")
             }
             names = _named(lost.values()) or f"“{pointers.summary(cut.beyond)}”"
@@ -99,19 +97,24 @@ class _Checks:
             yield self._found("warning", why("claude.dead-line", names=_files(dead)), fix=fix)
 
     def unlisted(self) -> Iterator[Diagnosis]:
-        entries = self._snapshot.entries
-        left = {id: None for id, entry in entries.items() if entry.status == UNLISTED}
-        for id, listed in self._second_indexes if left else ():
+        topics = self._snapshot.topics
+        left = {id: None for id in sorted(topics) if id not in self._index.places}
+        further = second_indexes(topics, self._index.names)
+        # Those that the agent can already find come first.
+        for id, listed in sorted(further.items(), key=lambda p: (p[0] in left, -len(p[1]))):
             covered = [other for other in listed if other in left]
             for other in covered:
                 del left[other]
             if id in left and covered:
                 del left[id]
                 reason = why("claude.second-index", name=f"{id}.md", count=len(covered))
-                yield self._found("warning", reason, [id, *covered], self._restoring([id]), id)
+                fix = self._restoring([id])
+                yield self._found("warning", reason, [id, *covered], fix, topics[id].path)
         if left:
             reason = why("claude.unlisted", names=_files(left))
-            yield self._found("warning", reason, left, self._restoring(list(left)))
+            yield self._found(
+                "warning", reason, left, self._restoring(list(left)), self._where(left)
+            )
 
     def empty_hooks(self) -> Iterator[Diagnosis]:
         silent = [entry for entry in self._snapshot.entries.values() if self._says_nothing(entry)]
@@ -134,16 +137,13 @@ class _Checks:
                         fixes[fault].append(Act(topic.store, id, REQUOTE))
             except Refusal:
                 continue  # it has changed since it was loaded, and the next load will say how
-        for fault, ids in sorted(faulty.items()):
+        for kind, ids in sorted(faulty.items()):
             names = _files(sorted(ids))
-            cut, rejected = (
-                why("claude.yaml-cut", names=names),
-                why("claude.yaml-rejected", names=names),
-            )
-            path = ids[0] if len(ids) == 1 else self._source.path
-            yield self._found(
-                "warning", cut if fault == "cut" else rejected, ids, fixes[fault], path
-            )
+            if kind == "cut":
+                reason = why("claude.yaml-cut", names=names)
+            else:
+                reason = why("claude.yaml-rejected", names=names)
+            yield self._found("warning", reason, ids, fixes[kind], self._where(ids))
 
     def wiki_links(self) -> Iterator[Diagnosis]:
         topics = self._snapshot.topics
@@ -158,19 +158,7 @@ class _Checks:
             names = _named(f"[[{name}]] ({ids[0]})" for name, ids in dead.items())
             ids = dict.fromkeys(id for ids in dead.values() for id in ids)
             reason = why("claude.dead-wiki-link", names=names)
-            yield self._found("note", reason, ids, path=self._source.path)
-
-    @cached_property
-    def _second_indexes(self) -> list[tuple[str, list[str]]]:
-        """Topics that link to several others. Those that the agent can find come first."""
-        entries, found = self._snapshot.entries, []
-        for id, topic in self._snapshot.topics.items():
-            links = self._index.names.links(topic.body, under=posixpath.dirname(id))
-            listed = {link.id: None for link in links if link.label is not None and link.id != id}
-            linked = [other for other in listed if other in entries]
-            if len(linked) >= _FEWEST_IN_AN_INDEX and topic.body.count("](") >= len(linked):
-                found.append((id, linked))
-        return sorted(found, key=lambda pair: (entries[pair[0]].status == UNLISTED, -len(pair[1])))
+            yield self._found("note", reason, ids, path=self._where(ids))
 
     def _says_nothing(self, entry: Entry) -> bool:
         """No words in the hook, and a label that only repeats the file's name."""
@@ -186,7 +174,7 @@ class _Checks:
 
     def _restoring(self, ids: Sequence[str]) -> Sequence[Change]:
         fix = [Act(self._source.key, id, RESTORE) for id in ids]
-        return fix if len(fix) <= _MOST_NAMED and self._fits(fix) else ()
+        return fix if len(fix) <= MAX_LINES and self._fits(fix) else ()
 
     def _fits(self, fix: Sequence[Change]) -> bool:
         """Whether the whole index would still be loaded."""
@@ -213,10 +201,12 @@ class _Checks:
         fix: Iterable[Change] = (),
         path: str | Path | None = None,
     ) -> Diagnosis:
-        """`path` is the index unless it is given, as a path or a topic's id."""
-        topic = self._snapshot.topics.get(str(path))
-        where = topic.path if topic and path else str(path or self._source.index_path)
+        where = str(path or self._source.index_path)
         return Diagnosis(self._source.key, severity, where, reason, tuple(ids), tuple(fix))
+
+    def _where(self, ids: Collection[str]) -> str | Path:
+        paths = {self._snapshot.entries[id].path for id in ids}
+        return paths.pop() if len(paths) == 1 else self._source.path
 
 
 def _letters(text: str) -> str:

@@ -130,16 +130,16 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
 
     def revert(self, delta: Delta) -> None:
         id, before, after = delta.id, delta.before, delta.after
-        current = self.version(id)
-        plan = versions.plan_revert(delta, current)
+        current = self.version(id) or (after and self._notes_by_text.get(after.raw))
+        plan = versions.plan_revert(delta, current, self._lines(id))
         with self._changing(id, index=bool(plan.hunks)):
             for hunk in reversed(plan.hunks):
                 if not self._sheet.take_back(hunk):
                     raise Refusal("claude.line-moved-on", label=delta.entry.label)
             if plan.text == "whole":
                 self.restore(id, before)
-        if plan.text == "fields" and before and after:
-            self.revert_fields(before.entry, after.entry, self._entry(id))
+            elif plan.text == "fields" and before and after:
+                self.revert_fields(before.entry, after.entry, self._entry(id))
 
     def redact(self, secrets: Sequence[str]) -> None:
         redaction.redact_entries(self._topics, self._sheet, secrets)
@@ -248,10 +248,15 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
 
     def _section(self, id: str) -> tuple[Section, Note]:
         head = self._heads.get(id) or self._sheet.original[self.base.index.notes[id].start]
-        section = Section(self._sheet, self._sheet.current(head))
-        if section.note is None:
-            raise Refusal("entry.not-found", id=id)
-        return section, section.note
+        if (row := self._sheet.current(head)) and (section := Section(self._sheet, row)).note:
+            return section, section.note
+        raise Refusal("entry.not-found", id=id)
+
+    @cached_property
+    def _notes_by_text(self) -> dict[str, Version]:
+        """Finds a note whose id has changed, because another with its heading came or went."""
+        notes = (versions.of_note(self.base.entries[id]) for id in self.base.index.notes)
+        return {version.raw: version for version in notes}
 
     @cached_property
     def _titles(self) -> Counter[str]:

@@ -46,7 +46,12 @@ class Line(Struct, frozen=True, gc=False):
 
     @property
     def hook(self) -> str:
-        return self.text[self.hook_at :].strip().removesuffix("|").rstrip()
+        rest = self.text[self.hook_at :].strip()
+        return rest[:-1].rstrip() if rest.endswith("|") and self.in_table else rest
+
+    @property
+    def in_table(self) -> bool:
+        return self.text.lstrip().startswith("|")
 
     @property
     def shown(self) -> str:
@@ -54,6 +59,13 @@ class Line(Struct, frozen=True, gc=False):
 
     def is_line_of(self, id: str) -> bool:
         return any(link.id == id for link in self.links[: self.owners])
+
+    def removable(self, id: str) -> Link | None:
+        """The topic's link here. Its bare name in a sentence is the sentence's own."""
+        for position, link in enumerate(self.links):
+            if link.id == id and (link.label is not None or position < self.owners):
+                return link
+        return None
 
 
 def parse(text: str, names: Names, *, whole: bool = True) -> list[Line]:

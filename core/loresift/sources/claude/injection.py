@@ -10,7 +10,7 @@ from loresift.reason import why
 from loresift.selection import Ask, Explanation, Injection, Selection
 from loresift.sources.claude.index import NAME, Line
 from loresift.sources.claude.notes import Note
-from loresift.sources.claude.snapshot import ClaudeSnapshot
+from loresift.sources.claude.snapshot import UNLISTED, ClaudeSnapshot, second_indexes
 from loresift.units import Unit, utf16_size
 
 MAX_LINES = 200
@@ -117,6 +117,9 @@ def _explain(
         return _explain_note(index.lines, cut, note, marks.get(entry.id, "none"))
     places = index.places.get(entry.id)
     if not places:
+        further = {} if entry.status == UNLISTED else second_indexes(snapshot.topics, index.names)
+        if other := next((id for id, ids in further.items() if entry.id in ids), None):
+            return Explanation(why("claude.listed-elsewhere", name=f"{other}.md"), 0)
         return Explanation(why("claude.no-line"), 0)
     number = min(places, key=lambda n: (n >= cut.stop, not index.lines[n].is_line_of(entry.id)))
     end = number + 1
@@ -124,7 +127,7 @@ def _explain(
         end += 1
     text = _shown(index.lines[number:end])
     if entry.id not in marks:
-        reason = why("claude.line-cut", line=number + 1, last=cut.stop, text=text)
+        reason = why("claude.line-cut", line=number + 1, last=cut.stop)
         return Explanation(reason, cut.measure(text))
     sees = cut.loaded if cut.split else text
     if index.lines[number].is_line_of(entry.id):

@@ -55,7 +55,7 @@ def move_up(sheet: Sheet, id: str, fresh: str) -> None:
     row, lines = own_row(sheet, id), sheet.read([fresh])
     if row and row.above is top(sheet):
         return
-    if row and row.line.owners == 1 and not row.line.text.lstrip().startswith("|"):
+    if row and row.line.owners == 1 and not row.line.in_table:
         first, *rest = (part.line.text for part in _with_wrapped(row))
         lines = sheet.read([first.lstrip(), *rest])
         _remove(sheet, row)
@@ -92,14 +92,8 @@ def _unlink_row(sheet: Sheet, row: Row, id: str) -> None:
             _remove(sheet, row)
         return
     for _ in row.line.links:
-        line = row.line
-        removable = (
-            link
-            for position, link in enumerate(line.links)
-            if link.id == id and (link.label is not None or position < line.owners)
-        )
-        if link := next(removable, None):
-            row = _rewrite(sheet, row, pointers.without(line, link))
+        if link := row.line.removable(id):
+            row = _rewrite(sheet, row, pointers.without(row.line, link))
 
 
 def _rewrite(sheet: Sheet, row: Row, text: str) -> Row:

@@ -6,9 +6,11 @@ import re
 
 from loresift.sources.claude.index import SEPARATORS, Line
 from loresift.sources.claude.links import Link
+from loresift.sources.lines import shorten
 
 _HOOK_LENGTH = 150
 _AFTER = re.compile(rf"(?:{SEPARATORS}|and\b|[—–:]|-(?=\s))*+")
+_MARKUP = re.compile(r"^[-*+] |\[([^\[\]]*+)\]\([^()]*\.md\)")
 _OWN_HOOK = re.compile(r"\s*[—–:-].*[;；|·]\s*")
 
 
@@ -23,18 +25,15 @@ def one_line(text: str) -> str:
 
 
 def summary(text: str) -> str:
-    """A hook made from a longer text, cut between words."""
-    text = one_line(text)
-    if len(text) <= _HOOK_LENGTH:
-        return text
-    return re.sub(r"[!-~]*$", "", text[:_HOOK_LENGTH]).rstrip() + "…"
+    """A hook made from a longer text. Its links would lead elsewhere from the index."""
+    return shorten(_MARKUP.sub(r"\1", one_line(text)), _HOOK_LENGTH)
 
 
 def with_hook(line: Line, hook: str) -> str:
     text = line.text.rstrip("\r\n")
     link_end = line.links[0].end
     head, gap = text[:link_end], text[link_end : line.hook_at]
-    if text.lstrip().startswith("|"):
+    if line.in_table:
         return f"{head} | {hook} |"
     emphasis = gap[: len(gap) - len(gap.lstrip("*_"))]
     if not hook:

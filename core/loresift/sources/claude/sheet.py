@@ -20,11 +20,13 @@ _EDGE = Line("\0", "hidden")
 
 
 class Row:
-    __slots__ = ("above", "below", "line")
+    __slots__ = ("above", "below", "line", "successor")
 
     def __init__(self, line: Line) -> None:
         self.line = line
         self.above = self.below = self
+        self.successor: Row | None = self
+        """Itself while it is in the sheet; afterwards the row that reworded it, if any."""
 
 
 class Hunk(NamedTuple):
@@ -60,11 +62,12 @@ class Sheet:
         while (row := row.below) is not self.edge:
             yield row
 
-    def current(self, heading: Row) -> Row:
-        """The row that a heading has become by being reworded. The edge stands for no heading."""
-        if heading.line.kind != "heading":
-            return self.edge
-        return heading if heading.above.below is heading else self.current(heading.above.below)
+    def current(self, heading: Row) -> Row | None:
+        """The row that a heading has become, if any. The edge stands for no heading."""
+        row = heading if heading.line.kind == "heading" else self.edge
+        while row.successor and row.successor is not row:
+            row = row.successor
+        return row.successor
 
     def naming(self, id: str) -> list[Row]:
         return list(self._by_id.get(id, ()))
@@ -88,14 +91,16 @@ class Sheet:
     @contextlib.contextmanager
     def recording(self, hunks: list[Hunk]) -> Iterator[None]:
         """Adds the edits made inside it to `hunks`; on an exception it takes them back."""
-        self._log = log = []
+        outer, self._log = self._log, []
         try:
             yield
+            hunks += [hunk for *_, hunk in self._log]
         except Exception:
-            for above, old, new, _ in reversed(log):
+            for above, old, new, _ in reversed(self._log):
                 self._link(above, new, old)
             raise
-        hunks += [hunk for *_, hunk in log]
+        finally:
+            self._log = outer
 
     def take_back(self, hunk: Hunk) -> bool:
         """False if the lines that it wrote are no longer there."""
@@ -136,12 +141,15 @@ class Sheet:
     def _link(self, above: Row, old: Sequence[Row], new: Sequence[Row]) -> None:
         below = (old[-1] if old else above).below
         for row in old:
+            row.successor = new[0] if len(old) == len(new) == 1 else None
             for link in row.line.links:
                 self._by_id[link.id].pop(row, None)
             if self._by_sum is not None:
                 self._by_sum[_sum(row.line.text)].pop(row, None)
         for row in new:
-            above.below, row.above, above = row, above, row
+            row.above, row.successor = above, row
+            above.below = row
+            above = row
             for link in row.line.links:
                 self._by_id[link.id][row] = None
             if self._by_sum is not None:

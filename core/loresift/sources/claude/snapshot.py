@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +19,9 @@ from loresift.sources.claude.notes import read_notes
 from loresift.sources.claude.settings import ClaudeSettings
 
 UNLISTED = "unlisted"
-"""The status of a topic that the index doesn't name."""
+"""The status of a topic that no index names."""
+
+_FEWEST_IN_AN_INDEX = 3
 
 
 class Index:
@@ -74,9 +77,24 @@ def join(topics: Mapping[str, Entry], index: Index, store: str, path: Path) -> d
                 entries[id] = _with_line(topics[id], line.hook if owns else "", ACTIVE)
                 mentioned.discard(id) if owns else mentioned.add(id)
     rest = [topic for id, topic in topics.items() if id not in entries]
+    further = second_indexes(topics, index.names) if rest else {}
+    kept = {*further, *(id for ids in further.values() for id in ids)}
     for topic in sorted(rest, key=lambda topic: (-topic.updated, topic.id)):
-        entries[topic.id] = _with_line(topic, "", ACTIVE if index.fault else UNLISTED)
+        status = ACTIVE if index.fault or topic.id in kept else UNLISTED
+        entries[topic.id] = _with_line(topic, "", status)
     return entries
+
+
+def second_indexes(topics: Mapping[str, Entry], names: Names) -> dict[str, list[str]]:
+    """Topics that link to several others, with those others."""
+    found = {}
+    for id, topic in topics.items():
+        if topic.body.count(".md)") >= _FEWEST_IN_AN_INDEX:
+            links = names.links(topic.body, under=posixpath.dirname(id))
+            linked = {link.id: None for link in links if link.label and link.id in topics}
+            if len(linked) >= _FEWEST_IN_AN_INDEX:
+                found[id] = [other for other in linked if other != id]
+    return found
 
 
 def _with_line(topic: Entry, hook: str, status: str) -> Entry:

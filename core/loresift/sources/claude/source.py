@@ -155,7 +155,8 @@ class ClaudeSource(Source[ClaudeSnapshot]):
             return ()
         if is_note(entry):
             return (PIN, RETIRE, PROMOTE, EXTRACT)
-        return (PIN, RETIRE if entry.status == ACTIVE else RESTORE, PROMOTE)
+        linked = any(line.removable(entry.id) for line in snapshot.index.naming(entry.id))
+        return (PIN, RETIRE if linked else RESTORE, PROMOTE)
 
     def select(self, snapshot: ClaudeSnapshot, ask: Ask) -> Selection:
         return injection.select(snapshot, ask)

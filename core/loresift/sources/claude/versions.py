@@ -35,7 +35,7 @@ class Revert(NamedTuple):
 
 
 def of_topic(topic: Topic, lines: Sequence[Line]) -> Version:
-    named = "".join(sorted(line.text for line in lines))
+    named = _joined(lines)
     place = Place(named, topic.mode, topic.mtime_ns, [])
     return Version(listed(topic.entry, lines), topic.text + named, list(place))
 
@@ -67,7 +67,8 @@ def delta(
     return Delta(id, None, with_hunks(after, hunks)) if after and not before else None
 
 
-def plan_revert(delta: Delta, current: Version | None) -> Revert:
+def plan_revert(delta: Delta, current: Version | None, lines: Sequence[Line]) -> Revert:
+    """`lines` name the entry now, even if its file is gone."""
     before, after, label = delta.before, delta.after, delta.entry.label
     carrier = before or after
     assert carrier is not None
@@ -75,22 +76,24 @@ def plan_revert(delta: Delta, current: Version | None) -> Revert:
     note = is_note(delta.entry)
     if not note and _lines(before) != _lines(after):
         # Someone else has already taken the line out again, or put one back.
-        listed_again = _lines(current) and not _lines(after)
-        if _lines(current) == _lines(before) or listed_again:
+        listed_again = lines and not _lines(after)
+        if _joined(lines) == _lines(before) or listed_again:
             hunks = []
     if text(current) == text(after):
         return Revert("stays" if text(before) == text(after) and not note else "whole", hunks)
     if text(current) == text(before):
         return Revert("stays", [] if note else hunks)
     if current is None:
-        if note and text(before) != text(after):
-            return Revert("whole", hunks)  # a namesake changes a note's id; its lines will tell
         raise Refusal("undo.gone", label=label)
     if before is None or after is None:
         raise Refusal("undo.changed-since", current.entry, label=current.entry.label)
     if text(before) == text(after):
         return Revert("stays", hunks)
-    return Revert("fields", [])
+    return Revert("fields", [] if note else hunks)
+
+
+def _joined(lines: Sequence[Line]) -> str:
+    return "".join(sorted(line.text for line in lines))
 
 
 def _lines(version: Version | None) -> str:
