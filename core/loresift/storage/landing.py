@@ -5,14 +5,14 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from loresift.reason import Refusal
 from loresift.storage import files
 from loresift.storage.files import FileWrite
 
-_SYNC_THREADS = 16
+_THREADS = 16
 
 
 class Raced(Exception):
@@ -38,14 +38,15 @@ class Landing:
         """Raises `Raced` with what had landed taken back, or `OSError` with it left in place."""
         try:
             ready = [item for item in self.staged if self._attempt(item, stage=True)]
-            _sync_all([item.temporary for item in ready if item.write.after is not None])
+            _for_each(
+                files.sync, [item.temporary for item in ready if item.write.after is not None]
+            )
             self.landed.extend(item for item in ready if self._attempt(item, stage=False))
         except Raced:
             self._take_back()
             raise
         finally:
-            for item in self.staged:
-                item.clean_up()
+            _for_each(files.remove, [i.temporary for i in self.staged if not i.holds_theirs])
             for folder in {item.target.parent for item in self.landed}:
                 files.sync(folder)
 
@@ -82,7 +83,7 @@ class _Staged:
         name = write.temporary or files.temporary_name(self.target.name)
         self.temporary = self.target.with_name(name)
         self.old_status: os.stat_result | None = None
-        self._holds_theirs = False
+        self.holds_theirs = False
 
     def stage(self) -> None:
         write = self.write
@@ -111,7 +112,7 @@ class _Staged:
         except FileNotFoundError:
             raise Raced from None
         if not self._is_as_read(self.temporary):
-            self._holds_theirs = True
+            self.holds_theirs = True
             if not os.path.lexists(self.target):
                 files.rename(self.temporary, self.target)
             raise Raced
@@ -122,18 +123,18 @@ class _Staged:
         except Refusal:
             return False
 
-    def clean_up(self) -> None:
-        if not self._holds_theirs:
-            files.remove(self.temporary)
 
+def _for_each(action: Callable[[Path], None], paths: Sequence[Path]) -> None:
+    """Flushing and deleting wait for the disk, which serves many waits at once."""
 
-def _sync_all(paths: Sequence[Path]) -> None:
-    if len(paths) < _SYNC_THREADS:
-        for path in paths:
-            files.sync(path)
+    def work(share: Sequence[Path]) -> None:
+        for path in share:
+            action(path)
+
+    if len(paths) < _THREADS:
+        work(paths)
         return
-    # File systems merge flushes that wait at the same time.
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(_SYNC_THREADS) as pool:
-        list(pool.map(files.sync, paths))
+    with ThreadPoolExecutor(_THREADS) as pool:
+        list(pool.map(work, (paths[start::_THREADS] for start in range(_THREADS))))

@@ -21,7 +21,7 @@ class UserSettings:
 
     def __init__(self, env: Env) -> None:
         self.path = env.config_dir / "settings.toml"
-        self._lock_path = env.state_dir / "settings.lock"
+        self.state_dir = env.state_dir
         self._signature = cache.ABSENT
         self._document: dict[str, Any] = {}
         self._problem: Problem | None = None
@@ -46,7 +46,7 @@ class UserSettings:
         return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
 
     def lock(self) -> AbstractContextManager[None]:
-        return os_lock(self._lock_path)
+        return os_lock(self.state_dir / "settings.lock")
 
     def plan(self, names: Sequence[str], values: Mapping[str, Any]) -> FileWrite:
         """The write that sets keys of one table, keeping comments. None removes a key."""

@@ -139,3 +139,8 @@ def test_a_recalled_store_is_in_order_and_a_refresh_catches_up(world, project):
     assert recalled.refresh()
     assert recalled.entries()[0].id == "newest"
     assert not recalled.refresh()
+
+
+def test_lines_that_end_in_cr_alone_are_named_as_the_cause(world):
+    world.write(".dsh/lore/entries/a--abc123.md", "---\rid: abc123\r---\rBody.\r")
+    assert [problem.reason.code for problem in world.open().problems()] == ["file.cr-line-ends"]

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +18,7 @@ from loresift.sources.lore import index_file
 from loresift.sources.lore.injection import is_eligible
 from loresift.sources.lore.snapshot import LoreSnapshot
 from loresift.storage import files
+from loresift.storage.git import ask_git
 
 if TYPE_CHECKING:
     from loresift.sources.lore.source import LoreSource
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
 # The first line opens only the root's .dsh again, so that any deeper one stays ignored.
 _CURE = ("!/.dsh/", ".dsh/*", "!.dsh/lore/", "!.dsh/lore/**", ".dsh/lore/entries/*.tmp")
 _WHOLE_DSH = re.compile(r"(?:\*\*)?/?\.dsh[/*]*\s*")
-_GIT_SECONDS = 5
 
 
 def check(source: LoreSource, snapshot: LoreSnapshot, ask: Ask) -> Iterator[Diagnosis]:
@@ -89,21 +87,8 @@ def _ignored_by_git(source: LoreSource) -> Iterator[Diagnosis]:
 
 def _ignore_rule(root: Path, path: Path) -> tuple[str, str, str] | None:
     """The file, line and pattern by which git ignores a path. None also if git can't tell."""
-    git = shutil.which("git")
-    # Windows looks in the working folder first, where a repository could have put its own.
-    if git is None or not os.path.isabs(git):
-        return None
-    options = ("-c", "core.fsmonitor=false", "check-ignore", "--no-index", "-v", "-z", "--stdin")
-    try:
-        answer = subprocess.run(
-            [git, "-C", root, *options],
-            input=os.fsencode(os.path.relpath(path, root)),
-            capture_output=True,
-            timeout=_GIT_SECONDS,
-        )
-    except (OSError, ValueError, subprocess.TimeoutExpired):
-        return None
-    match os.fsdecode(answer.stdout).split("\0"):
+    command = ("check-ignore", "--no-index", "--verbose", "-z", "--stdin")
+    match (ask_git(root, *command, input=str(path)) or "").split("\0"):
         case [name, line, pattern, *_] if not pattern.startswith("!"):
             return name, line, pattern
     return None

@@ -26,7 +26,13 @@ from loresift.units import well_formed
 if TYPE_CHECKING:
     from loresift.sources.lore.source import LoreSource
 
-_READ_BUT_NOT_PARSED = ("lore.", "front-matter.", "file.merge-conflict", "file.not-utf8")
+_READ_BUT_NOT_PARSED = (
+    "lore.",
+    "front-matter.",
+    "file.merge-conflict",
+    "file.not-utf8",
+    "file.cr-line-ends",
+)
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
