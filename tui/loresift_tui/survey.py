@@ -36,5 +36,5 @@ class Survey:
         self.suspects = {finding.entry.key: finding for finding in findings}
         self._done()
         diagnoses = await session.run("review", project.examine)
-        self.counts["doctor"] = sum(found.severity != "note" for found in diagnoses)
+        self.counts["doctor"] = len(diagnoses)
         return self._done()

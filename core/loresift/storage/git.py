@@ -1,4 +1,4 @@
-"""Asking git about a checkout that isn't trusted."""
+"""Asking git about a repository that may be anyone's."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ import subprocess
 from pathlib import Path
 
 _SECONDS = 5
-# It writes nothing, fetches nothing, and runs no command that the repository's settings chose.
+# Write nothing, reach no remote, and run no command that the repository chose.
 _OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
 
 
 def ask_git(root: Path, *arguments: str, input: str = "") -> str | None:
-    """Its output. None if git is missing, fails, says no or takes too long."""
+    """Its output. None if there is no git, or it failed or took too long."""
     git = shutil.which("git")
     # On Windows the search begins in the working folder, where a repository could plant one.
     if not git or not os.path.isabs(git):
@@ -28,4 +28,4 @@ def ask_git(root: Path, *arguments: str, input: str = "") -> str | None:
         )
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
-    return os.fsdecode(done.stdout)
+    return os.fsdecode(done.stdout).strip("\n")

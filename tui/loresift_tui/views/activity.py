@@ -55,8 +55,7 @@ class Activity(ListView[Place]):
             for table in tables
             for number in range(-2, len(table.report.rows) or -1)
         ]
-        advice = _("No agent session is on record. `loresift connect` has loresift serve an agent.")
-        self.list.show(rows, empty=[para(advice, "muted")])
+        self.list.show(rows)
         entitle(self.list, _("Activity"))
         self.read_current(keep_scroll=True)
 
@@ -65,6 +64,7 @@ class Activity(ListView[Place]):
         if (place := self.list.current) is None:
             return self.page.show(())
         report = place.table.report
+        self.session.look_at(place.table.store or self.session.store)
         entitle(self.page, place.table.title)
         if row := place.row:
             text = row_page(self.project, report, row, self._keys())

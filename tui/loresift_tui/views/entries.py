@@ -27,6 +27,7 @@ from loresift_tui.safe_text import shown_line
 from loresift_tui.session import flow
 from loresift_tui.text.spans import BLANK, Para, para
 from loresift_tui.views.base import ListView
+from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import name_of, say
 
 T = TypeVar("T")
@@ -51,6 +52,9 @@ class EntryView(ListView[T]):
         key("y", "copy", N_("Copy the text"), id="entry.copy"),
         key("x", "other_verb", N_("Move a note into a file, or import"), id="entry.other"),
     ]
+
+    _offered = True
+    """Whether the footer has the keys that need an entry. Asking it on every move is slow."""
 
     @property
     def entry(self) -> Entry | None:
@@ -77,6 +81,11 @@ class EntryView(ListView[T]):
         if action in _NEED_AN_ENTRY:
             return self.has_targets()
         return super().check_action(action, parameters)
+
+    def on_row_list_moved(self, message: RowList.Moved) -> None:
+        if self._offered != self.has_targets():
+            self._offered = not self._offered
+            self.refresh_bindings()
 
     @flow()
     async def action_edit(self, external: bool = False) -> None:

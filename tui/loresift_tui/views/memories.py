@@ -123,7 +123,7 @@ class Memories(MarkingView[Row]):
     def read_current(self, *, keep_scroll: bool = False) -> None:
         row, project = self.list.current, self.project
         text: Iterable[Para] = ()
-        store = row.store if isinstance(row, Group) else None
+        store = None
         if isinstance(row, Entry) and (entry := project.get(row.key)):
             store = project.store(entry.store)
             text = entry_page(
@@ -135,6 +135,7 @@ class Memories(MarkingView[Row]):
             )
         elif isinstance(row, Group):
             text = memory_rows.group_page(project, row)
+            store = project.candidates.get(row.entries[0].store) if row.entries else row.store
         elif isinstance(row, Problem):
             text = memory_rows.problem_page([row])
         self.page.show(text, keep_scroll=keep_scroll)

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import shutil
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,9 +10,7 @@ from msgspec import Struct
 
 from loresift.reason import why
 from loresift.sources.workspace import Freshness
-
-_GIT_SECONDS = 4
-_OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
+from loresift.storage.git import ask_git
 
 
 class Checkout(Struct, frozen=True):
@@ -30,11 +25,11 @@ class Checkout(Struct, frozen=True):
 
 def read_checkout(root: Path | None) -> Checkout | None:
     """None without a repository, or without git."""
-    if root is None or not (top := _git(root, "rev-parse", "--show-toplevel")):
+    if root is None or not (top := ask_git(root, "rev-parse", "--show-toplevel")):
         return None
-    branch = _git(root, "rev-parse", "--abbrev-ref", "HEAD")
+    branch = ask_git(root, "rev-parse", "--abbrev-ref", "HEAD")
     detached = branch in (None, "", "HEAD")  # as the plugin has it before the first commit, too
-    head = _git(root, "rev-parse", "--short", "HEAD") or None
+    head = ask_git(root, "rev-parse", "--short", "HEAD") or None
     return Checkout(None if detached else branch, head, _is_dirty(root), top, detached)
 
 
@@ -56,26 +51,10 @@ def freshness(stored: Mapping[str, Any], now: Checkout | None) -> Freshness:
 
 def _is_dirty(root: Path) -> bool | None:
     """None if git can't tell without a filter that the repository's own configuration names."""
-    scopes = _git(root, "config", "--show-scope", "--name-only", "--get-regexp", r"^filter\.") or ""
+    scopes = (
+        ask_git(root, "config", "--show-scope", "--name-only", "--get-regexp", r"^filter\.") or ""
+    )
     if any(line.startswith(("local", "worktree")) for line in scopes.split("\n")):
         return None
-    changes = _git(root, "status", "--porcelain", "-uno", "--ignore-submodules=dirty")
+    changes = ask_git(root, "status", "--porcelain", "-uno", "--ignore-submodules=dirty")
     return None if changes is None else bool(changes)
-
-
-def _git(root: Path, *arguments: str) -> str | None:
-    """Writes nothing, and runs no command that the repository chose."""
-    git = shutil.which("git")
-    if not git or not os.path.isabs(git):  # Windows looks in the working folder first
-        return None
-    try:
-        done = subprocess.run(
-            [git, *_OPTIONS, "-C", root, *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_GIT_SECONDS,
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
-        return None
-    return os.fsdecode(done.stdout).strip()
