@@ -24,6 +24,7 @@ class Probe(Struct, frozen=True):
 
     field: str
     terms: tuple[str, ...]
+    """An empty one among several stands for any term."""
     slop: int = 0
     """How far from their places the terms may be."""
     prefix: bool = False
@@ -38,7 +39,8 @@ class Probe(Struct, frozen=True):
             return Query.regex_query(SCHEMA, self.field, escaped + ".*")
         if self.is_term:
             return Query.term_query(SCHEMA, self.field, self.terms[0], "freq")
-        return Query.phrase_query(SCHEMA, self.field, list(self.terms), self.slop)
+        placed: Any = [(at, text) for at, text in enumerate(self.terms) if text]
+        return Query.phrase_query(SCHEMA, self.field, placed, self.slop)
 
 
 def term(field: str, text: str) -> Probe:
@@ -78,10 +80,14 @@ class Part:
         result: Any = self.shard.searcher.search(self.live(query), 1)
         return int(result.count)
 
+    def most(self, probe: Probe) -> int:
+        """How many documents have its rarest term, with those whose entry has changed."""
+        count = self.shard.searcher.doc_freq
+        return min([count(probe.field, text) for text in probe.terms if text], default=0)
+
     def frequency(self, probe: Probe) -> int:
         """Zero exactly if no entry has it. A large count may include some that have changed."""
-        searcher = self.shard.searcher
-        most = 1 if probe.prefix else min(searcher.doc_freq(probe.field, t) for t in probe.terms)
+        most = 1 if probe.prefix else self.most(probe)
         if not most or (probe.is_term and most > 10 * (len(self.entries) - self.size)):
             return most
         return self.count(probe.query())

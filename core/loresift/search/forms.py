@@ -22,6 +22,7 @@ _CORRECTION = 0.8
 _INSIDE = 0.5
 _APART = 0.5
 _ROOT = 4
+_LONGEST_MISWRITTEN = 8
 
 
 def probe(terms: tuple[str, ...]) -> Probe:
@@ -73,6 +74,18 @@ def guesses(corpus: Corpus, unit: Unit) -> Forms:
     if not corrected and unit.last:
         corrected = _stems(spelling.corrected_starts(corpus, unit.text), _CORRECTION)
     return forms | corrected
+
+
+def miswritten(corpus: Corpus, run: str) -> Forms:
+    """A short unspaced phrase, with any character in place of one that fits no neighbour."""
+    if len(run) > _LONGEST_MISWRITTEN:
+        return {}
+    fits = [False, *(corpus.frequency(term(STEMS, pair)) for pair in analysis.pairs(run)), False]
+    return {
+        Probe(WORDS, (*run[:at], "", *run[at + 1 :])): _CORRECTION
+        for at in range(1, len(run) - 1)
+        if not fits[at] and not fits[at + 1]
+    }
 
 
 def misspelt(corpus: Corpus, word: str) -> Forms:

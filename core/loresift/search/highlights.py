@@ -61,7 +61,8 @@ class Highlights(Struct, frozen=True):
         folded = tuple(analysis.fold(word) for _, _, word in words)
         for phrase in self.phrases:
             for at, word in enumerate(folded):
-                if word == phrase[0] and folded[at : at + len(phrase)] == phrase:
+                here = folded[at : at + len(phrase)] if word == phrase[0] else ()
+                if len(here) == len(phrase) and all(map(_fits, phrase, here)):
                     yield words[at][0], words[at + len(phrase) - 1][1]
 
     def _matches(self, word: str) -> bool:
@@ -70,6 +71,10 @@ class Highlights(Struct, frozen=True):
 
 
 _NONE = Highlights()
+
+
+def _fits(wanted: str, word: str) -> bool:
+    return wanted in ("", word)
 
 
 def _normalized(text: str) -> tuple[str, list[Span]]:

@@ -174,6 +174,8 @@ def _ids(corpus: Corpus, tokens: Sequence[Token]) -> Iterator[Concept]:
 
 
 def _characters(corpus: Corpus, units: Sequence[Unit]) -> Iterator[Concept]:
+    for run in dict.fromkeys(unit.run for unit in units if unit.unspaced and not unit.exact):
+        yield _weighed(corpus, forms.miswritten(corpus, run))
     paired = (unit.text for unit in units if unit.unspaced and len(unit.text) > 1)
     for character in dict.fromkeys("".join(paired)):
         if character not in FUNCTION_CHARACTERS:

@@ -12,7 +12,7 @@ from loresift.entry import ACTIVE, Entry
 from loresift.search import analysis
 from loresift.units import iso
 
-LAYOUT = 2
+LAYOUT = 3
 """Raise it with any change here or in `analysis`, so that older indexes are rebuilt."""
 
 STEMS = "stems"
@@ -92,7 +92,9 @@ def documenter() -> Callable[[int, Entry], Document]:
     def document(number: int, entry: Entry) -> Document:
         gap = ("", _GAP, "", "")
         head = [*fields(entry.title), gap, *fields(" ".join(entry.tags)), gap]
-        every = [*head, *fields(entry.body), gap, *fields(" ".join(entry.refs))]
+        # An id with separators is a file's name, which says something of its own.
+        paths = entry.refs if entry.id.isalnum() else dict.fromkeys((*entry.refs, entry.id))
+        every = [*head, *fields(entry.body), gap, *fields(" ".join(paths))]
         stems, words, more_stems, more_words = map(" ".join, zip(*every, strict=True))
         title = " ".join([f"{s} {more}" if w.isascii() else f"{s} {w}" for s, w, more, _ in head])
         day = iso(entry.created)[:10]

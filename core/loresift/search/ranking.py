@@ -81,7 +81,7 @@ def _form(part: Part, probe: Probe, worth: float) -> list[Query]:
     searcher, size = part.shard.searcher, len(part.entries)
     if probe.prefix:
         return [Query.const_score_query(probe.query(), worth)]
-    frequency = min([searcher.doc_freq(probe.field, text) for text in probe.terms])
+    frequency = part.most(probe)
     if not frequency:
         return []
     query = probe.query()

@@ -37,7 +37,7 @@ class Request:
 
     def scan(self) -> Results:
         """The entries that hold each word as it is typed, those with it in the title first."""
-        needles = [token.text.lower() for token in self._parsed.words]
+        needles = [token.typed.lower() for token in self._parsed.words]
         needles = [word for word in needles if word not in FUNCTION_WORDS] or needles
         entries = self._entries()
         for needle in sorted(set(needles), key=len, reverse=True):
@@ -80,7 +80,7 @@ class Request:
             len(entries),
             len(found) - len(entries),
             ranked=bool(needles),
-            highlights=Highlights(literals=tuple(needles)),
+            highlights=Highlights(literals=tuple(map(analysis.normalize, needles))),
         )
 
 
@@ -93,9 +93,8 @@ def _literally(tokens: Iterable[Token]) -> list[Test]:
 
 
 def _obeys(token: Token, entry: Entry) -> bool:
-    return (token.text.lower() in _text(entry)) != token.negated
+    return (token.typed.lower() in _text(entry)) != token.negated
 
 
 def _text(entry: Entry) -> str:
-    text = "\n".join((entry.title, entry.body, entry.id, *entry.tags, *entry.refs))
-    return analysis.normalize(text).lower()
+    return "\n".join((entry.title, entry.body, entry.id, *entry.tags, *entry.refs)).lower()

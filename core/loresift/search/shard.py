@@ -17,7 +17,6 @@ from loresift.search import postings
 from loresift.storage import cache, files
 
 _MANIFEST = "manifest"
-_FORMAT = (postings.LAYOUT, tantivy.__version__)
 _WRITER_BYTES = 96_000_000
 _PROGRESS_EVERY = 500
 
@@ -57,7 +56,7 @@ class Shard:
             _build(entries, aside, advance)
             for path in aside.iterdir():
                 path.chmod(files.PRIVATE)
-            cache.save(aside / _MANIFEST, (_FORMAT, _checksums(aside), prints))
+            cache.save(aside / _MANIFEST, (postings.LAYOUT, _checksums(aside), prints))
             aside.rename(folder)
         return cls.open(folder)
 
@@ -66,7 +65,7 @@ class Shard:
         """None if it is gone, damaged or from another version."""
         manifest = cache.load(folder / _MANIFEST)
         try:
-            if manifest and manifest[:2] == (_FORMAT, _checksums(folder)):
+            if manifest and manifest[:2] == (postings.LAYOUT, _checksums(folder)):
                 return cls(tantivy.Index.open(str(folder)), array("Q", manifest[2]), folder)
         except (OSError, ValueError):
             pass

@@ -15,7 +15,7 @@ from loresift.search.shard import Advance, Shard
 from loresift.sources.base import Snapshot
 from loresift.storage import files
 
-_LARGEST_SHARD = 25_000
+_LARGEST_SHARD = 50_000
 _MOST_SMALL_SHARDS = 4
 _ABANDONED_SECONDS = 600
 
@@ -39,10 +39,12 @@ class Shelf:
         entries, known = snapshot.entries.values(), self._prints.get
         prints = [known(id(entry)) or fingerprint(entry) for entry in entries]
         loose = dict(zip(prints, entries, strict=True))
-        parts, small = [], 0
-        for shard in sorted(self._shards(), key=lambda s: (-len(s.prints), str(s.folder))):
-            small += len(shard.prints) < _LARGEST_SHARD // 2
-            if small <= _MOST_SMALL_SHARDS and (part := Part.taking(shard, loose)):
+        shards = sorted(self._shards(), key=lambda shard: (-len(shard.prints), str(shard.folder)))
+        small = [shard for shard in shards if len(shard.prints) < _LARGEST_SHARD // 2]
+        to_merge = small[1:] if len(small) > _MOST_SMALL_SHARDS else []
+        parts = []
+        for shard in shards:
+            if shard not in to_merge and (part := Part.taking(shard, loose)):
                 parts.append(part)
             elif shard.folder:
                 shutil.rmtree(shard.folder, ignore_errors=True)

@@ -23,6 +23,8 @@ class Token(Struct, frozen=True):
     """A word, a quoted phrase, or a filter's value."""
 
     text: str
+    """In normal form."""
+    typed: str
     start: int
     name: str = ""
     """The filter's."""
@@ -46,7 +48,7 @@ def tokens(query: str) -> list[Token]:
         text = match["quoted"] or (match["bare"].lstrip(_QUOTE) if name else match["bare"])
         unfinished = match.end() == len(query) and not quoted
         negated = bool(match["minus"])
-        found.append(Token(normalize(text), match.start(), name, quoted, negated, unfinished))
+        found.append(Token(normalize(text), text, match.start(), name, quoted, negated, unfinished))
     return found
 
 

@@ -9,7 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from loresift.change import Redact
 from loresift.search import Finder, indexer, shelf
+from loresift.search.shard import Shard
 from support import add, contents
 
 LARGE = 60
@@ -105,6 +107,24 @@ def test_after_any_changes_it_matches_what_a_scan_would(large):
         assert large.narrowed("batch3") == expected
         assert large.finder.search("batch3", 1).total == len(expected)
         assert len(shards(large)) <= 8
+
+
+def test_small_shards_are_merged_once_and_then_left_alone(large):
+    for number in range(7):
+        large.fill(11, 100 + 11 * number)
+        large.open().finder.warm()
+    large.open().finder.warm()
+    assert built(large.open().finder) == 0
+    assert len(shards(large)) <= 6
+
+
+def test_a_redacted_secret_is_in_no_index_file(large):
+    large.finder.warm()
+    large.project.apply([Redact(large.project.stores[0].key, ("walrus",))]).or_raise()
+    assert large.ids("walrus") == []
+    assert shards(large)
+    for folder in shards(large):
+        assert "walrus" not in Shard.open(folder).vocabulary
 
 
 def flip_a_byte(path):

@@ -82,6 +82,20 @@ def test_an_id_is_found_whole_or_by_its_start(shop):
     assert shop.narrowed("p4w7c2") == ["other1", "p4w7c2"]
 
 
+def test_the_words_of_a_topics_file_name_are_searched(world):
+    text = "---\nname: Branching\ndescription: Where to start\n---\n\nStart afresh.\n"
+    world.write(".claude/agent-memory/helper/never_rebase.md", text)
+    assert [hit.entry.id for hit in world.open().search("rebase")] == ["never_rebase"]
+
+
+def test_a_phrase_with_one_wrong_character_is_still_preferred(shop):
+    shop.write("wanted", "缓存预热在启动之后才开始。", days=9)
+    shop.write("others", "预热很慢。", title="预热")
+    shop.open()
+    assert shop.ids("缓村预热") == ["wanted", "others"]
+    assert shop.marked("缓村预热", "先做缓存预热") == ["缓存预热"]
+
+
 def test_numbers_are_never_corrected(shop):
     shop.write("port01", "Listens on 8020, see ticket417.")
     shop.open()
