@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha1
+from itertools import groupby, islice
 
 from loresift.agent.dsh_logs import Logged, logged_blocks
 from loresift.agent.log import EXTRACTIONS, Log, Run
@@ -143,7 +144,8 @@ def _runs(project: Project) -> list[Run]:
 def _log(project: Project) -> Report:
     own = _runs(project)
     faults = Log.of_user(project.env).runs()[: MAX_ROWS // 10]
-    runs = sorted([*own, *faults], key=lambda run: -run.time)[:MAX_ROWS]
+    latest_first = sorted([*own, *faults], key=lambda run: -run.time)
+    runs = list(_without_repeated_skips(latest_first))[:MAX_ROWS]
     notes = [
         why("activity.plugin-log", plugin=store.source.traits.plugin)
         for store in _servable(project)
@@ -166,9 +168,15 @@ def _log(project: Project) -> Report:
     return Report(why("activity.log"), columns, tuple(map(_run_row, runs)), tuple(notes))
 
 
+def _without_repeated_skips(runs: Iterable[Run]) -> Iterator[Run]:
+    """With no model named, every turn is skipped, which would bury the runs that did something."""
+    for (_, stage), alike in groupby(runs, lambda run: (run.job, run.stage)):
+        yield from islice(alike, 1 if stage.startswith("skipped") else None)
+
+
 def _run_row(run: Run) -> Row:
     tokens = [count for count in (run.tokens_in, run.tokens_out) if count is not None]
-    causes = {**(run.dropped or {}), "extract.invented-id": run.invented_ids}
+    causes = {**(run.dropped or {}), "invented-id": run.invented_ids}
     return Row(
         (
             Moment(run.time),

@@ -15,13 +15,17 @@ from loresift.agent.served import Served
 from loresift.agent.sessions import Message
 from loresift.agent.summary import MAX_STATEMENTS, statements
 from loresift.change import Actor, Add
-from loresift.entry import SUPERSEDED, Draft
+from loresift.entry import SUPERSEDED, Draft, Entry
 from loresift.review import mask
+from loresift.review.secrets import find_secrets
+from loresift.stores.duplicates import DuplicateCheck
+from loresift.stores.history import read_history
 from loresift.stores.store import Store
 from loresift.units import utf8_size
 
 MAX_EXISTING_BYTES = 2_000
 _MAX_TITLE = 100
+_MAX_STEPS = 200
 _MAX_TOKENS = 2_000
 _SUMMARY_CONFIDENCE = 0.7
 
@@ -147,15 +151,31 @@ def _draft(
     )
 
 
+def _removed_by_people(store: Store) -> list[Entry]:
+    """Each summary repeats the last one, and must not bring back what was forgotten in between."""
+    steps = [p for p in read_history([store]) if p.step.actor.kind == "person" and not p.undone]
+    return [
+        delta.before.entry
+        for past in steps[:_MAX_STEPS]
+        for _, effect in past.effects()
+        for delta in effect.deltas
+        if delta.before and delta.id not in store.entries
+    ]
+
+
 def _store(served: Served, run: Run, adds: Sequence[Add], limit: int) -> None:
     project, store = served.project, served.store
     admitted: list[Add] = []
-    dropped = []
+    dropped, removed, check = [], _removed_by_people(store) if adds else [], DuplicateCheck()
     for add in adds:
         if len(admitted) == limit:
-            dropped.append("extract.over-limit")
-        elif reason := project.review.admit(store, add.draft):
-            dropped.append(reason.code)
+            dropped.append("over-limit")
+        elif any(map(find_secrets, (add.draft.body, *add.draft.tags, *add.draft.refs))):
+            dropped.append("secret")  # in the whole text, which a format may cut short
+        elif check.twin(store.source.adapt(add.draft), removed):
+            dropped.append("forgotten")
+        elif reason := project.review.admit(store, add.draft, add.supersedes):
+            dropped.append(reason.params.get("reason") or reason.code)
         else:
             admitted.append(add)
     actor = Actor("agent", "extraction", run.session)

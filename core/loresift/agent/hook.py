@@ -108,7 +108,7 @@ class _Call:
     def start(self) -> str:
         session, source = self._session, self._event.source
         if source in _EMPTIED:
-            session.visible, session.introduced = None, False
+            session.empty_context()
         if source != "compact":
             session.state = "idle"
         if source == "clear":
@@ -121,14 +121,14 @@ class _Call:
             return ""  # DSH's hook bridge passes injected text back as a prompt
         session.state = "working"
         session.turns += 1
-        if self._has_model and self._options.extracts and not self._event.agent_id:
+        if self._has_model and self._options.reads_turns and not self._event.agent_id:
             from loresift.agent.turns import hear
 
             hear(session, "user", prompt, self._options)
         return next_block(self._store, session, self._now, prompt) or self._reminder()
 
     def stop(self) -> str:
-        if self._options.extracts and not self._event.agent_id:
+        if self._options.reads_turns and not self._event.agent_id:
             from loresift.agent.turns import end_turn
 
             end_turn(self._served, self._session, self._event, self._options)
@@ -136,8 +136,10 @@ class _Call:
         return ""
 
     def compacted(self) -> str:
-        options = self._options
-        if options.extracts and options.extract_summaries and not self._event.agent_id:
+        if self._session.host == "dsh":
+            # Its SessionStart comes with the next step, and so never if DSH exits before that.
+            self._session.empty_context()
+        if self._options.reads_summaries and not self._event.agent_id:
             from loresift.agent.turns import pass_summary
 
             pass_summary(self._served, self._session, self._event.compact_summary)
@@ -164,7 +166,7 @@ class _Call:
         """It rides on a prompt that needs no block, as text after a turn would prolong it."""
         session, options = self._session, self._options
         due = 0 < options.remind_every <= session.turns - session.reminded
-        if not due or self._has_model or not options.tool_enabled:
+        if not due or (self._has_model and options.reads_turns) or not options.tool_enabled:
             return ""
         session.reminded = session.turns
         return (

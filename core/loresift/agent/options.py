@@ -19,6 +19,7 @@ KEY_VARIABLE = "LORESIFT_MODEL_KEY"
 _AGENT_FIELDS = (
     Field("remindEveryNTurns", "integer", low=0),
     Field("searchAllProjects", "flag"),
+    Field("extractTurns", "flag"),
 )
 _MODEL_FIELDS = tuple(
     Field(name, "line", required=True) for name in ("url", "name", "key", "keyVariable")
@@ -31,6 +32,7 @@ class Options(Struct, frozen=True):
     search_all_projects: bool = field(default=False, name="searchAllProjects")
     remind_every: int = field(default=10, name="remindEveryNTurns")
     extract: bool = field(default=True, name="autoExtract.enabled")
+    extract_turns: bool = field(default=True, name="extractTurns")
     extract_summaries: bool = field(default=True, name="extractOnCompaction")
     extract_every: int = field(default=1, name="autoExtract.everyNTurns")
     min_turn_chars: int = field(default=200, name="autoExtract.minTurnChars")
@@ -41,8 +43,12 @@ class Options(Struct, frozen=True):
     router_ms: int = field(default=20_000, name="routerTimeoutMs")
 
     @property
-    def extracts(self) -> bool:
-        return self.extract and self.max_per_turn > 0
+    def reads_turns(self) -> bool:
+        return self.extract and self.max_per_turn > 0 and self.extract_turns
+
+    @property
+    def reads_summaries(self) -> bool:
+        return self.extract and self.max_per_turn > 0 and self.extract_summaries
 
 
 def read_options(store: Store) -> Options:

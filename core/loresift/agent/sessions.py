@@ -53,6 +53,9 @@ class Session(Struct):
     """What extraction has not seen yet. Kept only once the user has named a model."""
     unread_turns: int = 0
 
+    def empty_context(self) -> None:
+        self.visible, self.introduced = None, False
+
 
 class Sessions:
     """A host runs one session's hooks one after another, so a file a session needs no lock."""

@@ -12,21 +12,14 @@ _MAX_LENGTH = 1_440
 _MAX_FILES = 8
 
 _SECTIONS = {
-    heading: meaning
-    for meaning, headings in {
-        ("task", 4): ("primary request and intent", "主要请求和意图", "主要请求与意图"),
-        ("task", 2): (
-            *("pending jobs", "pending tasks", "current work", "next step", "optional next step"),
-            *("待办任务", "待处理任务", "当前工作", "下一步"),
-        ),
-        ("fact", 2): ("key technical concepts", "关键技术概念"),
-        ("file", 2): ("files and code", "files and code sections", "文件和代码", "文件与代码"),
-        ("pitfall", 2): ("errors and fixes", "错误和修复", "错误与修复"),
-        ("fact", 4): ("critical context", "关键上下文", "关键背景"),
-    }.items()
-    for heading in headings
+    "^primary request and intent$|目标|意图|请求$": ("task", 4),
+    "^(pending (jobs|tasks)|current work|(optional )?next step)$|待办|当前工作|下一步": ("task", 2),
+    "^key technical concepts$|技术|概念|决策": ("fact", 2),
+    "^files and code( sections)?$|文件": ("file", 2),
+    "^errors and fixes$|错误|修复|教训": ("pitfall", 2),
+    "^critical context$|上下文|背景|约束|规则": ("fact", 4),
 }
-"""Each heading's default kind and weight, as DSH and Claude Code write them."""
+"""The default kind and weight under the hosts' headings, which models translate freely."""
 
 
 def _cue(english: str, chinese: str) -> re.Pattern[str]:
@@ -58,7 +51,8 @@ _CUES = {
     ),
 }
 
-_HEADING = re.compile(r"##\s+(.*)|(\d+\.\s.{1,60}[:：]\**)\s*$")
+_HEADING = re.compile(r"^##\s+(.*)", re.M)
+_NUMBERED_HEADING = re.compile(r"(\d+\.\s.{1,60}[:：]\**)\s*$")
 _DECORATION = re.compile(r"^\d+[.、)]\s*|[*:：]")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+(.*)")
 _FENCE = ("```", "~~~")
@@ -105,8 +99,10 @@ def _bullets(summary: str) -> Iterator[tuple[tuple[str, int], list[str]]]:
     section, fenced = None, False
     lines: list[str] = []
     # Claude Code's summary follows the model's notes to itself.
-    for line in (*summary.removeprefix("\ufeff").rpartition("</analysis>")[2].splitlines(), ""):
-        bullet, heading = _BULLET.match(line), _HEADING.match(line)
+    summary = summary.removeprefix("\ufeff").rpartition("</analysis>")[2]
+    headings = _HEADING if _HEADING.search(summary) else _NUMBERED_HEADING
+    for line in (*summary.splitlines(), ""):
+        bullet, heading = _BULLET.match(line), headings.match(line)
         content = bullet[1] if bullet else line.strip()
         fence = content.startswith(_FENCE)
         if lines and content and line[0].isspace() and not (bullet or fence):
@@ -118,6 +114,7 @@ def _bullets(summary: str) -> Iterator[tuple[tuple[str, int], list[str]]]:
         if fence:
             fenced ^= content.count(content[:3]) == 1
         elif heading and not fenced:
-            section = _SECTIONS.get(_DECORATION.sub("", heading[1] or heading[2]).strip().lower())
+            title = _DECORATION.sub("", heading[1]).strip().lower()
+            section = next((_SECTIONS[cue] for cue in _SECTIONS if re.search(cue, title)), None)
         elif bullet and not fenced:
             lines = [content]

@@ -82,6 +82,7 @@ def test_never_ran_is_not_found_nothing(host, world, model):
     assert last_extraction(world.open()) is None
     assert [note.code for note in reports(world.open())[2].notes] == ["activity.never-ran"]
     host.turn()
+    host.turn()
     model(completion({"memories": []}))
     host.turn()
     ran, skipped = reports(world.open())[2].rows

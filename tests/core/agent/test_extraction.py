@@ -8,6 +8,7 @@ from hosts.loopback import Loopback, completion, eventually
 from loresift.agent import model as model_client
 from loresift.agent.activity import last_extraction
 from loresift.agent.summary import statements
+from loresift.change import Forget
 from support import add, contents
 
 KEY = "k-3f9a1c7e5b"
@@ -112,6 +113,9 @@ def test_the_cadence_settings_hold(host, model):
     assert len(asked(server)["messages"]) == 4
     assert bodies(host) == {RULE, OTHER}
     host.set("lore.autoExtract", everyNTurns=1, enabled=False)
+    host.turn()
+    host.set("lore.autoExtract", enabled=True)
+    host.set("agent", extractTurns=False)
     host.turn()
     assert len(server.requests) == 1
 
@@ -261,6 +265,16 @@ def test_cues_give_the_kind(text, kind):
     assert [s.kind for s in statements(f"## 关键技术概念\n- {text}")] == [kind]
 
 
+def test_translated_headings_and_numbered_bullets_are_read():
+    summary = (
+        "## 主要目标\n- 修复导出。\n## 关键约束\n1. 发布：\n2. 周五不得上线。\n## 闲聊\n- 午饭"
+    )
+    assert [(s.kind, s.lasting) for s in statements(summary)] == [
+        ("task", False),
+        ("constraint", True),
+    ]
+
+
 def test_claude_codes_numbered_sections_are_read():
     summary = (
         "<analysis>\n4. Errors and fixes:\n   - A thought\n</analysis>\n<summary>\n"
@@ -281,6 +295,16 @@ def test_a_summary_needs_no_model(connect, format):
     assert format == "atoms" or len(stored) == 2
     assert [len(run.accepted) for run in host.runs()] == [0, len(stored)]
     assert {entry.origin for entry in host.project().entries()} == {"auto"}
+
+
+@pytest.mark.parametrize("format", ["lore", "memoir", "atoms"])
+def test_the_next_summary_does_not_bring_back_what_a_person_forgot(connect, format):
+    host = connect(format=format)
+    host.call("PostCompact", compact_summary=SUMMARY)
+    project = host.project()
+    project.apply([Forget(entry.store, entry.id) for entry in project.entries()]).or_raise()
+    host.call("PostCompact", compact_summary=SUMMARY)
+    assert [entry for entry in host.project().entries() if entry.status == "active"] == []
 
 
 def test_a_host_that_gives_no_summary_is_recorded_as_that(connect):

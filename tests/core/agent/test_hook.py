@@ -42,6 +42,15 @@ def test_an_emptied_context_gets_the_block_again(host, source):
     assert host.prompt() == ""
 
 
+@pytest.mark.parametrize(("name", "again"), [("dsh", True), ("claude", False)])
+def test_a_compaction_just_before_dsh_exits_is_not_forgotten(connect, name, again):
+    host = connect(name)
+    add(host.project(), FACT)
+    host.prompt()
+    host.call("PostCompact", compact_summary="Nothing much.")
+    assert (FACT in host.prompt()) == again
+
+
 @pytest.mark.parametrize("name", ["claude", "codex", "dsh"])
 def test_the_command_prints_what_preview_shows(world, name):
     project = world.open(source="lore")

@@ -101,6 +101,17 @@ def test_a_conflict_returns_the_current_version_and_other_fields_merge(world, to
     assert tool("update", id=id, pinned=True)["updated"]["content"] == "After forget."
 
 
+def test_an_entry_changed_since_it_was_injected_is_shown_before_it_is_overwritten(
+    world, host, tool
+):
+    entry = add(world.open(), FACT)
+    host.prompt()
+    later = world.open(now=world.env.clock() + 1_000)
+    later.apply([Update(entry.store, entry.id, {"body": "A person's words."})]).or_raise()
+    assert tool("update", id=entry.id, content="Mine.")["entry"]["content"] == "A person's words."
+    assert "updated" in tool("update", id=entry.id, content="Mine.")
+
+
 @pytest.mark.parametrize(
     ("action", "arguments", "code"),
     [

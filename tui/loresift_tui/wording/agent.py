@@ -83,6 +83,7 @@ MESSAGES = {
         "Other projects are off limits. The user can set searchAllProjects under [agent] in {path}."
     ),
     "tool.arguments": N_("{cause}. The arguments are: {names}."),
+    "tool.changed-since-sent": N_("{id} has changed since you were sent it. Nothing was written."),
     "tool.failed": N_("That failed: {cause}"),
     "tool.needs": N_("{action} needs the argument {argument}."),
     "tool.not-connected": N_(

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import tomllib
 from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
 
 from loresift.agent.hosts.setup import NAME, Setup, edit_hooks, edit_text, expect
 from loresift.reason import Refusal
 from loresift.storage.files import FileWrite
 
+_TABLE = "mcp_servers"
 # Codex would turn a block of over 2,500 tokens into a preview; the store's budget is the cap.
 _UNCUT = {"additionalContextLimit": 0}
 _EVENTS: dict[str, dict[str, Any]] = {
@@ -34,20 +36,39 @@ def writes(setup: Setup) -> list[FileWrite]:
 
 
 def _with_server(text: str, path: Path, setup: Setup) -> str:
+    old, old_others = _read(text, path)
+    new = None if setup.remove else _server(expect(old or {}, dict, path), path, setup)
+    if new == old:
+        return text
+    document = tomlkit.parse(text)
+    if new is None:
+        expect(document[_TABLE], dict, path).pop(NAME)
+        edited = tomlkit.dumps(document).rstrip("\n") + "\n"
+    elif old is not None:
+        server = expect(document[_TABLE], dict, path)[NAME]
+        server.update({key: value for key, value in new.items() if old.get(key) != value})
+        edited = tomlkit.dumps(document)
+    elif isinstance(servers := document.get(_TABLE), InlineTable):
+        servers[NAME] = new
+        edited = tomlkit.dumps(document)
+    else:  # at the end, where its header can't take in anyone else's keys
+        table = tomlkit.dumps({_TABLE: {NAME: new}})
+        edited = text.rstrip("\n") + "\n\n" + table if text.strip() else table
+    if _read(edited, path) != (new, old_others):
+        raise Refusal("connect.unexpected", path=str(path))
+    return edited
+
+
+def _server(old: dict[str, Any], path: Path, setup: Setup) -> dict[str, Any]:
+    listed = expect(old.get("env_vars", []), list, path)
+    variables = [*listed, *(name for name in _VARIABLES if name not in listed)]
+    return {**old, "command": setup.program, "args": setup.arguments("mcp"), "env_vars": variables}
+
+
+def _read(text: str, path: Path) -> tuple[Any, dict[str, Any]]:
+    """Our server's table, if there is one, and all the other settings."""
     try:
-        document = tomlkit.parse(text)
-    except (TOMLKitError, RecursionError) as error:
+        others = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Refusal("connect.invalid", path=str(path), cause=str(error)) from None
-    if setup.remove:
-        if expect(document.get("mcp_servers", {}), dict, path).pop(NAME, None) is None:
-            return text
-        return tomlkit.dumps(document).rstrip("\n") + "\n"
-    servers = expect(document.setdefault("mcp_servers", tomlkit.table(True)), dict, path)
-    wanted = {"command": setup.program, "args": setup.arguments("mcp"), "env_vars": _VARIABLES}
-    if NAME not in servers:
-        servers[NAME] = wanted
-    server = expect(servers[NAME], dict, path)
-    listed = expect(server.get("env_vars", []), list, path)
-    wanted["env_vars"] = [*listed, *(name for name in _VARIABLES if name not in listed)]
-    server.update({key: value for key, value in wanted.items() if server.get(key) != value})
-    return tomlkit.dumps(document)
+    return expect(others.setdefault(_TABLE, {}), dict, path).pop(NAME, None), others

@@ -13,6 +13,7 @@ from loresift.change import Actor, Change, Outcome
 from loresift.entry import Entry
 from loresift.reason import Reason, Refusal
 from loresift.review import mask
+from loresift.review.secrets import find_secrets
 from loresift.sources.sanitize import sanitize
 from loresift.units import iso
 
@@ -55,20 +56,7 @@ class Call(Struct, frozen=True):
     def show(self, entry: Entry) -> Answer:
         """An entry for the agent. This version is then the base of its next change to it."""
         self.desk.shown[self.session, entry.key] = entry
-        shown = {
-            "id": entry.id,
-            "title": safe(entry.title),
-            "content": safe(entry.body),
-            "tags": [safe(tag, _MAX_ITEM) for tag in entry.tags[:_MAX_ITEMS]],
-            "refs": [safe(ref, _MAX_ITEM) for ref in entry.refs[:_MAX_ITEMS]],
-            "kind": safe(entry.kind, _MAX_ITEM),
-            "status": entry.status,
-            "pinned": entry.pinned,
-            "superseded_by": entry.superseded_by,
-            "origin": entry.origin,
-            "updated": iso(entry.updated),
-        }
-        return {name: value for name, value in shown.items() if value}
+        return describe(entry)
 
 
 class Tool(Struct, Generic[A], frozen=True):
@@ -99,6 +87,23 @@ class Tool(Struct, Generic[A], frozen=True):
             raise Refusal("tool.arguments", cause=str(error), names=", ".join(names)) from None
 
 
+def describe(entry: Entry) -> Answer:
+    shown = {
+        "id": entry.id,
+        "title": safe(entry.title),
+        "content": safe(entry.body),
+        "tags": [safe(tag, _MAX_ITEM) for tag in entry.tags[:_MAX_ITEMS]],
+        "refs": [safe(ref, _MAX_ITEM) for ref in entry.refs[:_MAX_ITEMS]],
+        "kind": safe(entry.kind, _MAX_ITEM),
+        "status": entry.status,
+        "pinned": entry.pinned,
+        "superseded_by": entry.superseded_by,
+        "origin": entry.origin,
+        "updated": iso(entry.updated),
+    }
+    return {name: value for name, value in shown.items() if value}
+
+
 def safe(text: str, limit: int = MAX_TEXT) -> str:
     """Stored text for a prompt: bounded, without secrets, and unable to pose as another role."""
     masked = mask(text)
@@ -106,5 +111,5 @@ def safe(text: str, limit: int = MAX_TEXT) -> str:
 
 
 def refuse_secrets(*texts: str) -> None:
-    if any(mask(text) != text for text in texts):
+    if any(map(find_secrets, texts)):
         raise Refusal("tool.secret")

@@ -9,7 +9,7 @@ from loresift.agent.options import read_options
 from loresift.agent.scratch import Scratch
 from loresift.agent.tools import notes
 from loresift.agent.tools.arguments import MemoryArguments
-from loresift.agent.tools.base import Answer, Call
+from loresift.agent.tools.base import Answer, Call, describe
 from loresift.entry import ACTIVE, Entry
 from loresift.project import Project
 from loresift.reason import Refusal, why
@@ -58,20 +58,19 @@ def _scope(call: Call, given: MemoryArguments) -> Project:
 
 
 def _search(project: Project, scratch: Sequence[Entry], query: str) -> list[Entry]:
-    from loresift.search import scan
-    from loresift.search.syntax import parse
+    from loresift.search.analysis import terms
 
     results = project.finder.search(query, None)
     for problem in results.problems:
         raise Refusal.because(problem)
-    words = parse(query).words
+    wanted = {*terms(query)}
     # Notes are too few and too short-lived to index; as the newest knowledge, they go first.
     matching = [
         note
         for note in scratch
-        if note.id in query
-        or any(scan.holds(note, word) for word in words)
-        or results.spans(f"{note.title}\n{note.body}")
+        if wanted.intersection(terms(text := f"{note.title}\n{note.body}"))
+        or results.spans(text)
+        or note.id in query
     ]
     return [*matching, *(hit.entry for hit in results.hits)]
 
@@ -95,11 +94,11 @@ def _page(
     page: list[Answer] = []
     room = MAX_ANSWER_BYTES
     for entry in entries:
+        room -= utf8_size(json.dumps(describe(entry), ensure_ascii=False))
+        if page and room < 0:
+            break
         shown = notes.show(call, entry) if entry in scratch else call.show(entry)
         if entry.store != call.served.store.key and (store := project.candidates.get(entry.store)):
             shown |= {"project": store.source.project, "source": store.source.format}
-        room -= utf8_size(json.dumps(shown, ensure_ascii=False))
-        if page and room < 0:
-            break
         page.append(shown)
     return page

@@ -6,6 +6,7 @@ import re
 
 from loresift.agent.options import Options, read_options
 from loresift.agent.served import Served
+from loresift.agent.sessions import Sessions
 from loresift.agent.tools import lookup, notes
 from loresift.agent.tools.arguments import DESCRIPTION, MemoryArguments
 from loresift.agent.tools.base import Answer, Call, Tool, refuse_secrets
@@ -45,15 +46,24 @@ def _add(call: Call, given: MemoryArguments) -> Answer:
 
 
 def _update(call: Call, given: MemoryArguments) -> Answer:
-    change = Update(call.served.store.key, given.id, given.fields(), _base(call, given.id))
+    change = Update(call.served.store.key, given.id, given.fields(), _base(call, given))
     outcome = call.apply([change])
     return {"updated": call.show(outcome.entries[0]), **call.notes(outcome.notes)}
 
 
 def _forget(call: Call, given: MemoryArguments) -> Answer:
-    outcome = call.apply([Forget(call.served.store.key, given.id, _base(call, given.id))])
+    outcome = call.apply([Forget(call.served.store.key, given.id, _base(call, given))])
     return {"forgotten": given.id, **call.notes(outcome.notes)}
 
 
-def _base(call: Call, id: str) -> Entry | None:
-    return call.desk.shown.get((call.session, (call.served.store.key, id)))
+def _base(call: Call, given: MemoryArguments) -> Entry | None:
+    """The version that the agent knows. One that it read in a block is known only by its time."""
+    store = call.served.store
+    if shown := call.desk.shown.get((call.session, (store.key, given.id))):
+        return shown
+    entry = store.entries.get(given.id)
+    session = Sessions(store).get(call.session) if call.session else None
+    sent = session.sent if session else None
+    if entry and sent and entry.id in sent.ids and entry.updated > sent.time:
+        raise Refusal("tool.changed-since-sent", entry, id=entry.id)
+    return entry
