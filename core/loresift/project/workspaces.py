@@ -33,12 +33,12 @@ class Workspaces:
         """Those that have state to show."""
         return [workspace for workspace in self.all() if workspace.has_state()]
 
-    def one(self) -> Workspace:
-        """The project's only workspace, else the only one with state."""
-        found = self.all()
+    def one(self, near: Store | None = None) -> Workspace:
+        """The only workspace, else the only one with state. `near` keeps to a store's project."""
+        found = [w for w in self.all() if near is None or w.source.root == near.source.root]
         if not found:
             raise Refusal("workspace.none")
-        if len(found) > 1 and len(found := self.started() or found) > 1:
+        if len(found) > 1 and len(found := [w for w in found if w.has_state()] or found) > 1:
             raise Refusal("store.ambiguous", choices=[each.source.key for each in found])
         return found[0]
 

@@ -112,6 +112,12 @@ class Passage(Struct, frozen=True):
     is_cut: bool
 
 
+class Proposal(Struct, frozen=True):
+    path: str
+    """From the project's root."""
+    change: SetRecord
+
+
 class Workspace(ABC):
     """Constructing one reads nothing."""
 
@@ -173,7 +179,7 @@ class Workspace(ABC):
         """Any Markdown file inside the project. `bounded` cuts it to what an agent may be sent."""
 
     @abstractmethod
-    def propose(self, title: str, body: str, path: str | None = None) -> SetRecord:
+    def propose(self, title: str, body: str, path: str | None = None) -> Proposal:
         """Create a proposal, named by date and title unless `path` is given.
 
         No document is ever rewritten: protected, existing and outside paths are refused.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NoReturn
 
 from loresift.sources import FORMAT_NAMES
@@ -24,12 +24,12 @@ class Parser(ArgumentParser):
         sys.exit(2)
 
 
-def split(words: Sequence[str]) -> tuple[str | None, list[str]]:
+def split(words: Sequence[str], names: Collection[str] = COMMANDS) -> tuple[str | None, list[str]]:
     """The command's name, if there is one, and the other words. Options may come before it."""
     position = 0
     while position < len(words) and words[position].startswith("-"):
         position += 2 if words[position] in _TAKE_A_VALUE else 1
-    if position < len(words) and words[position] in COMMANDS and "--" not in words[:position]:
+    if position < len(words) and words[position] in names and "--" not in words[:position]:
         return words[position], [*words[:position], *words[position + 1 :]]
     return None, list(words)
 
@@ -43,6 +43,9 @@ def parse(name: str | None, words: Sequence[str]) -> Namespace:
         conflict_handler="resolve",
     )
     configure(parser, name)
+    if actions := parser.get_default("actions"):
+        action, words = split(words, actions)
+        parser = actions.get(action, parser)
     parser.set_defaults(parser=parser)
     if parser.get_default("query") != []:
         return parser.parse_args(words)
@@ -61,9 +64,13 @@ def configure(parser: ArgumentParser, name: str | None) -> None:
     if name:
         parser.description = _(COMMANDS[name])
     if name not in _WITHOUT_PROJECT:
-        add_project_options(parser)
-        parser.add_argument("--json", action="store_true", help=_("print JSON"))
+        add_common_options(parser)
     load(name).configure(parser)
+
+
+def add_common_options(parser: ArgumentParser) -> None:
+    add_project_options(parser)
+    parser.add_argument("--json", action="store_true", help=_("print JSON"))
 
 
 def add_project_options(parser: ArgumentParser) -> None:

@@ -28,6 +28,9 @@ _DONE = {
     "keep": N_("Kept as it is"),
     "fix": N_("Fixed {what}"),
     "set": N_("Changed {what}"),
+    "state": N_("Changed the project state"),
+    "handoff": N_("Handed off"),
+    "propose": N_("Proposed {what}"),
     "redact": N_("Erased a secret"),
 }
 

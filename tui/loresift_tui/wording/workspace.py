@@ -42,10 +42,12 @@ MESSAGES = {
         "{path}: the plugin reads only flat keys and lists, and skips part of this front matter."
     ),
     "state.advanced": N_("{branch} has moved from {then} to {now} since."),
+    "state.bad-patch": N_("The patch must be one JSON object, by part: {cause}"),
     "state.bad-removal": N_(
         "A removal needs the text to match and one of these fields: {choices}."
     ),
     "state.baseline": N_("Baseline at the start of a session"),
+    "state.baseline-drops": N_("The budget drops: {parts:name}."),
     "state.baseline-off": N_("No baseline is sent: injectContext is off."),
     "state.baseline-tier": N_("Tier {tier}: {used} of {budget} tokens."),
     "state.detached": N_("HEAD is detached at {head}, so the state may not apply."),
@@ -64,6 +66,10 @@ NAMES = {
     "state": N_("project state"),
     "handoff": N_("handoff"),
     "propose": N_("propose"),
+    "state_update": N_("update"),
+    "state_handoff": N_("handoff"),
+    "project_init": N_("start"),
+    "turn-stopping": N_("end of a turn"),
     "identity": N_("project and git"),
     "progress": N_("progress"),
     "next": N_("next steps"),

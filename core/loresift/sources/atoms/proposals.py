@@ -7,13 +7,14 @@ import re
 import unicodedata
 from pathlib import Path
 
-from loresift.change import SetRecord, replace_file
+from loresift.change import replace_file
 from loresift.fields import Field
 from loresift.reason import Refusal
 from loresift.sources import front_matter
 from loresift.sources.atoms.documents import MAX_DOCUMENT_BYTES
 from loresift.sources.javascript import squeeze
 from loresift.sources.lines import clean_body
+from loresift.sources.workspace import Proposal
 from loresift.units import iso, well_formed
 
 FOLDER = "docs/proposals/"
@@ -32,7 +33,7 @@ def inside(root: Path, path: str) -> str:
         raise Refusal("docs.outside", path=path) from None
 
 
-def propose(store: str, root: Path, title: str, body: str, path: str | None, now: int) -> SetRecord:
+def propose(store: str, root: Path, title: str, body: str, path: str | None, now: int) -> Proposal:
     _TITLE.check(title)
     _BODY.check(body)
     title = squeeze(well_formed(title))
@@ -46,7 +47,7 @@ def propose(store: str, root: Path, title: str, body: str, path: str | None, now
         raise Refusal("docs.exists", path=name)
     head = f"---\ntitle: {front_matter.quote(title)}\nstatus: proposal\nkind: proposal\n---\n"
     text = f"{head}\n# {title}\n\n{clean_body(well_formed(body))}\n"
-    return replace_file(store, root / name, None, text)
+    return Proposal(name, replace_file(store, root / name, None, text))
 
 
 def _slug(title: str) -> str:

@@ -24,6 +24,7 @@ from loresift.sources.workspace import (
     Handoff,
     Item,
     Passage,
+    Proposal,
     Revision,
     State,
     Workspace,
@@ -132,7 +133,7 @@ class AtomsWorkspace(Workspace):
         shown = cut(text, 4 * read_settings(self.source.env, self._layout)["l2Budget"])
         return Passage(document, headings, shown, shown != text)
 
-    def propose(self, title: str, body: str, path: str | None = None) -> SetRecord:
+    def propose(self, title: str, body: str, path: str | None = None) -> Proposal:
         from loresift.sources.atoms import proposals
 
         root, now = self._checkout_documents().path, self.source.env.clock()

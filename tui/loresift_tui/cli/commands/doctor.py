@@ -46,10 +46,10 @@ def run(args: Namespace) -> int:
     failed = args.fix and not _fix(project, quietly=args.json)
     found = project.examine()
     if args.json:
-        print_json([_as_json(project, diagnosis) for diagnosis in found])
+        print_json([diagnosis_json(project, diagnosis) for diagnosis in found])
     else:
         for diagnosis in found:
-            _print_diagnosis(diagnosis)
+            print_diagnosis(diagnosis)
             if args.dry_run:
                 _print_diffs(project, diagnosis.fix)
         print_text(_summary(project, found))
@@ -94,7 +94,7 @@ def _print_facts(project: Project, as_json: bool) -> None:
         print_lines([(f"  {name}: ", "dim"), value] for name, value in rows)
 
 
-def _print_diagnosis(diagnosis: Diagnosis) -> None:
+def print_diagnosis(diagnosis: Diagnosis) -> None:
     severity = name_of(diagnosis.severity), _STYLES[diagnosis.severity]
     fixable = f"  ({_('fixable')})" if diagnosis.fix else ""
     print_lines(
@@ -121,7 +121,7 @@ def _summary(project: Project, found: Sequence[Diagnosis]) -> str:
     return " · ".join(parts)
 
 
-def _as_json(project: Project, diagnosis: Diagnosis) -> dict[str, Any]:
+def diagnosis_json(project: Project, diagnosis: Diagnosis) -> dict[str, Any]:
     store, reason = project.store(diagnosis.store), diagnosis.reason
     return {
         "check": reason.code,
