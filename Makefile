@@ -8,7 +8,10 @@ demo: $(VENV)/.app
 	$(BIN)/loresift --demo
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --ignore tests/hosts
+
+test-hosts: $(VENV)/.dev $(VENV)/.hosts
+	$(BIN)/pytest tests/hosts
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
