@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from loresift.change import Change, SetRecord
 from loresift.doctor.debris import DEAD_LOCK, check_debris
 from loresift.doctor.entries import check_entries
+from loresift.doctor.retired import sparing_retired
 from loresift.reason import Problem, why
 from loresift.report import Diagnosis
 from loresift.stores.store import Store
@@ -43,7 +44,7 @@ def next_fixes(diagnoses: Sequence[Diagnosis]) -> list[Change]:
 def _examine(store: Store) -> list[Diagnosis]:
     with store.busy:
         snapshot = store.snapshot
-        own = list(store.source.check(snapshot, store.ask()))
+        own = list(sparing_retired(store, store.source.check(snapshot, store.ask())))
     own_problem = store.source.user.problem
     problems = [*snapshot.problems, *([own_problem] if own_problem else [])]
     if snapshot.unreadable and all(p.reason != snapshot.unreadable for p in problems):

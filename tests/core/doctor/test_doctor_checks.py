@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from loresift.change import Act
 from loresift.doctor import diagnostics, examine, fact, next_fixes
 from loresift.reason import why
 from loresift_tui.wording import say
@@ -182,6 +183,17 @@ def test_settings_that_are_ignored_and_pins_that_overflow_are_reported(world):
         note(world, f"pin{number:03}", "pinned: true", f"title: {'Long title ' * 9}")
     world.open().user.save(["lore"], {"maxInjectBytes": 800, "maxEntryBytes": "lots"})
     assert [code for code, *_ in summary(world)] == ["lore.setting-ignored", "lore.pins-left-out"]
+
+
+def test_a_fix_lists_a_mislaid_topic_but_never_one_that_was_retired(world):
+    project = world.open(source="claude")
+    retired = add(project, "Prices are whole cents.", title="Prices")
+    project.apply([Act(*retired.key, "retire")]).or_raise()
+    assert findings(world) == []
+    mislaid = Path(retired.path).with_name("seeds.md")
+    mislaid.write_text("---\nname: seeds\ndescription: Migrate before seeding\n---\nAlways.\n")
+    project = fix_all(world)
+    assert (project.find("seeds").status, project.find(retired.id).status) == ("active", "unlisted")
 
 
 def test_diagnostics_give_counts_budget_and_the_callers_rows(world):

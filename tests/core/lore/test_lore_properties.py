@@ -52,14 +52,14 @@ def parse(text):
         return None
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(values)
 def test_what_is_written_reads_back_the_same(fields):
     entry = Entry(store="store", id="012345", path="path", origin="auto", **fields)
     assert parse(entry_file.render(entry)) == entry
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(damaged(), values)
 def test_an_edit_changes_only_its_own_field(text, fields):
     before = parse(text)

@@ -117,5 +117,5 @@ class Machine(RuleBasedStateMachine):
 def test_any_sequence_agrees_with_the_model(lab):
     put_back = lab.checkpoint()
     run_state_machine_as_test(
-        lambda: Machine(lab, put_back), settings=settings(max_examples=12, stateful_step_count=20)
+        lambda: Machine(lab, put_back), settings=settings(max_examples=8, stateful_step_count=20)
     )

@@ -15,7 +15,7 @@ from loresift.entry import ACTIVE, SUPERSEDED, Draft, Entry
 from loresift.reason import Refusal, why
 from loresift.sources import front_matter
 from loresift.sources.editor import Editor
-from loresift.sources.lines import clean_body
+from loresift.sources.lines import clean_body, first_line
 from loresift.sources.lore import entry_file
 from loresift.sources.lore.snapshot import ID, STALE, LoreSnapshot, by_id, rank
 from loresift.storage import files
@@ -167,7 +167,7 @@ class LoreEditor(Editor[LoreSnapshot]):
         for name in values.keys() & cleaners.keys():
             values[name] = cleaners[name](values[name])
         if values.get("title") == "":
-            values["title"] = entry_file.first_line(values.get("body", entry.body))
+            values["title"] = first_line(values.get("body", entry.body))
         if values.get("status", entry.status) != SUPERSEDED:
             values["superseded_by"] = None
         elif entry.status != SUPERSEDED and not {"superseded_by", "updated"} & values.keys():

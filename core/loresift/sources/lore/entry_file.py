@@ -11,12 +11,12 @@ from loresift.fields import is_true
 from loresift.reason import Refusal
 from loresift.sources import front_matter
 from loresift.sources.front_matter import items, quote, text_of, word
+from loresift.sources.lines import first_line
 from loresift.sources.lore.snapshot import ID, MAX_REFS, STATUSES
 from loresift.units import iso, parse_time
 
 _OUTSIDE = re.compile(r"[/\\~]|[A-Za-z]:|(?:.*[/\\])?\.\.(?:[/\\]|$)", re.S)
 _BARE = re.compile(r"[\w-]+", re.A)
-_MAX_MADE_TITLE = 120
 
 
 def parse(text: str, path: str, store: str, file_time: int) -> Entry:
@@ -56,15 +56,6 @@ def parse(text: str, path: str, store: str, file_time: int) -> Entry:
 def _time(text: str, default: int) -> int:
     time = parse_time(text) if text else None
     return default if time is None else time
-
-
-def first_line(body: str) -> str:
-    line = re.sub(r"^#+ ", "", body[:1000].partition("\n")[0]).strip()
-    if len(line) <= _MAX_MADE_TITLE:
-        return line
-    # Never in the middle of a word: half a credential could not be found and redacted.
-    cut = re.sub(r"[!-~]*\Z", "", line[:_MAX_MADE_TITLE])[: _MAX_MADE_TITLE - 1]
-    return (cut.rstrip() or line[: _MAX_MADE_TITLE - 1]) + "…"
 
 
 def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:

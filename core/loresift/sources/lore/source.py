@@ -16,6 +16,7 @@ from loresift.fields import Field, Setting
 from loresift.reason import Problem, Reason, Refusal, why
 from loresift.selection import Ask, Selection
 from loresift.sources.base import AnySource, Format, Source, Traits, find_root
+from loresift.sources.lines import first_line
 from loresift.sources.lore import injection, settings
 from loresift.sources.lore.snapshot import MAX_REFS, STALE, STATUSES, LoreSnapshot, by_id, rank
 from loresift.sources.records import Record, SettingsTable
@@ -111,8 +112,6 @@ class LoreSource(Source[LoreSnapshot]):
         return LoreEditor(self, snapshot, now)
 
     def adapt(self, draft: Draft) -> Draft:
-        from loresift.sources.lore.entry_file import first_line
-
         return replace(draft, title=draft.title.strip() or first_line(draft.body.strip()))
 
     def ranked(self, snapshot: LoreSnapshot) -> Sequence[Entry]:
