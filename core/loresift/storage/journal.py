@@ -144,6 +144,8 @@ class Journal:
 
     def finish(self, step: Step) -> None:
         """A rename, which works on a full disk."""
+        if not step.undoable:  # even its files' names can hold the secret that it erased
+            self.begin(step, Effect())
         files.rename(self.folder / (step.id + _PENDING), self.folder / (step.id + _DONE))
         self.expire()
 

@@ -24,6 +24,8 @@ def assess(store: Store, step: Step, effect: Effect) -> tuple[Step, Effect] | No
         return step, effect
     if all(now == note.before for note, now in found):
         return None
+    if not step.undoable:
+        return replace(step, complete=False), Effect()
     # If someone else has written since, what we find may be their doing rather than ours.
     only_us = all(now in (note.before, note.after) for note, now in found)
     store.load()

@@ -41,15 +41,18 @@ def commit(
     reverting: Effect | None = None,
 ) -> Outcome:
     """Do one store's share of a step. With `atomic`, one refusal stops all of it."""
+    secrets = [secret for item in work if isinstance(item, Redact) for secret in item.secrets]
     try:
         with exclusive(store):
             settle(store)
             expire_journals(store)
+            if secrets:  # first too, so that a kill never leaves them only where nobody looks
+                erase_our_copies(store, secrets)
             with _format_locks(store, work):
                 outcome = _write(store, work, step, atomic, reverting)
             if outcome.step and store.source.traits.unlocked:
                 outcome = _yield_to_twin(store, outcome)
-            if secrets := [s for item in work if isinstance(item, Redact) for s in item.secrets]:
+            if secrets:
                 erase_our_copies(store, secrets)
             return outcome
     except Refusal as refusal:
@@ -93,7 +96,9 @@ def _write(
         if all(write.derived for write in writes) and (step.undoable or refusal):
             return Outcome(tuple(plan.results), notes=tuple(plan.notes))
         landing = Landing(writes)
-        effect = _effect(plan, landing) if step.undoable else Effect()
+        effect = _effect(plan, landing)
+        if not step.undoable:
+            effect = Effect(files=tuple(replace(note, patch=None) for note in effect.files))
         step = describe(step, effect)
         store.journal.begin(step, effect)
         try:

@@ -9,9 +9,9 @@ import sys
 
 import pytest
 
-from loresift.change import Add, Forget, Update
+from loresift.change import Add, Forget, Redact, Update
 from loresift.entry import Draft
-from support import codes
+from support import codes, contents
 
 NEW = "Staging resets every night at two."
 EDITED = "Seed data lives under fixtures."
@@ -116,6 +116,25 @@ def test_a_fault_at_any_step_loses_nothing(lab, action, fault):
         if fault is kill:
             assert len(project.entries()) == len(lab.state()), count  # derived files caught up
     assert count > 1
+
+
+def redact(lab, project):
+    return project.apply([Redact(lab.key, ("cents", "seed script"))])
+
+
+def test_history_says_that_a_secret_is_erased_only_once_it_is(lab):
+    put_back = lab.checkpoint()
+    for count in itertools.count(0, 2):
+        put_back()
+        told = lab.in_child(lambda count=count: attempt(lab, redact, kill, count))
+        project = lab.open()
+        step = project.changes.history()[0].step
+        if step.label == "redact" and step.complete:
+            assert not any("cents" in body or "seed script" in body for body, *_ in lab.state())
+            assert not any(b"cents" in data for data in contents(project.env.state_dir).values())
+        if told:
+            break
+    assert step.label == "redact"
 
 
 def test_a_write_that_the_disk_cuts_short_changes_nothing(lab):
