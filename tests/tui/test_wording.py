@@ -16,6 +16,8 @@ def coded_calls():
                 match node:
                     case ast.Call(ast.Name("why" | "Refusal"), [first, *_], keywords):
                         names = {keyword.arg for keyword in keywords}
+                        if path.name == "front_matter.py":  # its caller adds the place
+                            names |= {"path", "line"}
                         for code in literals(first):
                             yield code, names
 

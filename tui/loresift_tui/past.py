@@ -13,7 +13,9 @@ from loresift_tui.wording.outcomes import say_step
 
 
 def what(past: Past, width: int) -> str:
-    remarks = [_("undone")] * past.undone + [_("only partly saved")] * (not past.step.complete)
+    remarks = [_("partly undone") if past.partly else _("undone")] * (
+        past.undone or past.partly
+    ) + [_("only partly saved")] * (not past.step.complete)
     return say_step(past.step, width) + "".join(f" ({remark})" for remark in remarks)
 
 

@@ -10,29 +10,21 @@ from msgspec import Struct, field
 from loresift.fields import Field
 from loresift.sources.records import valid_settings
 from loresift.storage.settings import UserSettings
+from loresift.stores.own_settings import in_force
 
 if TYPE_CHECKING:
     from loresift.stores.store import Store
 
-KEY_VARIABLE = "LORESIFT_MODEL_KEY"
-
-_AGENT_FIELDS = (
-    Field("remindEveryNTurns", "integer", low=0),
-    Field("searchAllProjects", "flag"),
-    Field("extractTurns", "flag"),
-)
-_MODEL_FIELDS = tuple(
-    Field(name, "line", required=True) for name in ("url", "name", "key", "keyVariable")
-)
+_KEY = Field("key", "line", required=True)
 
 
 class Options(Struct, frozen=True):
+    search_all_projects: bool = field(name="searchAllProjects")
+    remind_every: int = field(name="remindEveryNTurns")
+    extract_turns: bool = field(name="extractTurns")
     tool_enabled: bool = field(default=True, name="toolEnabled")
     tool_name: str = field(default="memory", name="toolName")
-    search_all_projects: bool = field(default=False, name="searchAllProjects")
-    remind_every: int = field(default=10, name="remindEveryNTurns")
     extract: bool = field(default=True, name="autoExtract.enabled")
-    extract_turns: bool = field(default=True, name="extractTurns")
     extract_summaries: bool = field(default=True, name="extractOnCompaction")
     extract_every: int = field(default=1, name="autoExtract.everyNTurns")
     min_turn_chars: int = field(default=200, name="autoExtract.minTurnChars")
@@ -59,9 +51,7 @@ def read_options(store: Store) -> Options:
         [setting.field for setting in settings],
         {setting.field.name: setting.value for setting in settings},
     )
-    return msgspec.convert(
-        values | valid_settings(_AGENT_FIELDS, source.user.table("agent")), Options
-    )
+    return msgspec.convert(values | in_force(source.user, "agent"), Options)
 
 
 class Route(Struct, frozen=True):
@@ -69,13 +59,13 @@ class Route(Struct, frozen=True):
 
     url: str
     name: str
+    key_variable: str = field(name="keyVariable")
     key: str | None = None
-    key_variable: str = field(default=KEY_VARIABLE, name="keyVariable")
 
     def __repr__(self) -> str:
         return f"<Route {self.name}>"
 
 
 def read_route(user: UserSettings) -> Route | None:
-    values = valid_settings(_MODEL_FIELDS, user.table("model"))
-    return msgspec.convert(values, Route) if {"url", "name"} <= values.keys() else None
+    values = in_force(user, "model") | valid_settings([_KEY], user.table("model"))
+    return msgspec.convert(values, Route) if values["url"] and values["name"] else None

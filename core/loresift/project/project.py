@@ -248,5 +248,6 @@ class Project:
 def _own_records(store: Store) -> Mapping[str, Record]:
     """What loresift itself keeps about a store, whatever its format."""
     from loresift.review.verdicts import verdict_records
+    from loresift.stores.own_settings import own_records
 
-    return verdict_records(store)
+    return {**verdict_records(store), **own_records(store.source.user)}

@@ -115,3 +115,12 @@ async def test_a_rule_past_the_cut_is_found_explained_and_brought_in(world, tmp_
         assert "set_var" in world.open(store).stores[0].selection().text
         await ui.press("u")
     assert contents(store) == before
+
+
+async def test_our_own_settings_are_changed_and_undone_like_a_stores(world, crowded):
+    async with running(world) as ui:
+        await ui.press("comma", "end", "k", "k")
+        await ui.type("\nhttp://localhost:11434/v1\n")
+        assert world.json("settings", "model.url")[0]["value"] == "http://localhost:11434/v1"
+        await ui.press("u")
+    assert world.open().user.table("model") == {}

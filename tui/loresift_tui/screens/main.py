@@ -97,6 +97,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self._views[name] = next(tab for tab in TABS if tab.name == name).load()
             await self.mount(self._views[name], before=self._status)
         self._current = name
+        self.session.say("")
         self.view.display = True
         self.view.open()
         self._tabs.redraw()

@@ -3,29 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import Any
 
-from loresift.change import SetRecord
 from loresift.fields import Setting
-from loresift.reason import Refusal
-from loresift.stores.store import Store
 from loresift_tui.editing.field_text import as_text, as_value
 from loresift_tui.i18n import N_, _
 from loresift_tui.keys import key, key_for
-from loresift_tui.labels import store_label
 from loresift_tui.screens.dialogs import Option, Picker, Prompt
 from loresift_tui.session import flow
-from loresift_tui.text.spans import BLANK, Line, Para, para, spread
+from loresift_tui.setting_list import Listed, list_settings
+from loresift_tui.text.spans import BLANK, Line, Para, fit, para, spread
 from loresift_tui.views.base import ListView, entitle
-from loresift_tui.views.memory_rows import store_facts
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import say, table
 
-
-class Row(NamedTuple):
-    store: Store
-    setting: Setting | None = None
-    """None for the store's heading."""
+Row = Listed | str
+"""A setting, or the name of whose settings follow."""
 
 
 class Settings(ListView[Row]):
@@ -35,13 +29,13 @@ class Settings(ListView[Row]):
     ]
 
     def __init__(self) -> None:
-        super().__init__(RowList(self._paint, _identify))
+        super().__init__(RowList(_paint, _identify))
 
     def update(self) -> None:
-        rows = []
-        for store in self.session.stores_in_sight() or list(self.project.candidates.values())[:1]:
-            if settings := store.source.settings(store.snapshot):
-                rows += [Row(store), *(Row(store, setting) for setting in settings)]
+        rows: list[Row] = []
+        listed = list_settings(self.project, self.session.stores_in_sight())
+        for owner, settings in groupby(listed, lambda each: each.owner):
+            rows += [owner, *settings]
         empty = [para(_("These stores have no settings."), "muted")]
         self.list.show(rows, cursor=None if self.list.rows else 1, empty=empty)
         entitle(
@@ -54,8 +48,9 @@ class Settings(ListView[Row]):
         self.read_current()
 
     def read_current(self, *, keep_scroll: bool = False) -> None:
-        if row := self.list.current:
-            self.page.show(_page(row))
+        row = self.list.current
+        self.page.show(_page(row) if isinstance(row, Listed) else ())
+        if isinstance(row, Listed):
             self.session.look_at(row.store)
 
     def on_row_list_clicked(self, message: RowList.Clicked) -> None:
@@ -64,49 +59,43 @@ class Settings(ListView[Row]):
 
     @flow()
     async def action_change(self) -> None:
-        if (setting := self._editable()) is None:
+        if not isinstance(row := self.list.current, Listed):
             return
-        field, text = setting.field, as_text(setting.field, setting.value)
-        typed: str | None = str(not setting.value)
+        row.check_editable()
+        field, value = row.setting.field, row.setting.value
+        typed: str | None = str(not value)
         if field.type == "choice":
             options = [Option(choice, choice) for choice in field.choices]
-            typed = await Picker(field.name, options, setting.value).ask()
+            typed = await Picker(row.name, options, value).ask()
         elif field.type != "flag":
-            typed = await Prompt(field.name, _allowed(setting), text, field).ask()
+            typed = await Prompt(
+                row.name, _allowed(row.setting), as_text(field, value), field
+            ).ask()
         if typed is not None:
-            await self._set(setting, as_value(field, typed))
+            await self._set(row, as_value(field, typed))
 
     @flow()
     async def action_reset(self) -> None:
-        if setting := self._editable():
-            await self._set(setting, None)
+        if isinstance(row := self.list.current, Listed):
+            await self._set(row, None)
 
-    def _editable(self) -> Setting | None:
-        setting = self.list.current.setting if self.list.current else None
-        if setting and setting.record is None:
-            name, origin = setting.field.name, setting.origin
-            raise Refusal("command.setting-is-read-only", name=name, origin=origin)
-        return setting
-
-    async def _set(self, setting: Setting, value: Any) -> None:
-        assert self.list.current
-        assert setting.record
-        change = SetRecord(self.list.current.store.key, setting.record, {setting.field.name: value})
-        outcome = await self.session.apply([change])
-        if outcome.step and setting.needs_restart and not outcome.notes:
+    async def _set(self, row: Listed, value: Any) -> None:
+        outcome = await self.session.apply([row.change(value)])
+        if outcome.step and row.setting.needs_restart and not outcome.notes:
             self.notify(_("The plugin takes this up once it is restarted."), markup=False)
 
-    def _paint(self, row: Row, width: int) -> Line:
-        if (setting := row.setting) is None:
-            return [(store_label(self.project, row.store), "heading")]
-        is_default = setting.origin.code == "origin.default"
-        value = as_text(setting.field, setting.value)[: width // 2] or "-"
-        shown = [(value, "muted")] if is_default else [("* " + value, "accent")]
-        return spread([(" " + setting.field.name, "")], shown, width)
+
+def _paint(row: Row, width: int) -> Line:
+    if isinstance(row, str):
+        return fit([(row, "heading")], width)
+    value = as_text(row.setting.field, row.setting.value)[: width // 2] or "-"
+    is_default = row.setting.origin.code == "origin.default"
+    shown = (value, "muted") if is_default else ("* " + value, "accent")
+    return spread([(" " + row.name, "")], [shown], width)
 
 
 def _identify(row: Row) -> Hashable:
-    return row.store.key, row.setting.field.name if row.setting else ""
+    return row if isinstance(row, str) else (row.owner, row.name)
 
 
 def _allowed(setting: Setting) -> str:
@@ -118,18 +107,15 @@ def _allowed(setting: Setting) -> str:
     return " · ".join(facts)
 
 
-def _page(row: Row) -> Iterator[Para]:
-    if setting := row.setting:
-        field = setting.field
-        yield Para([(field.name, "strong"), (" = " + as_text(field, setting.value), "")])
-        if purpose := table("SETTINGS").get(field.name):
-            yield para(_(purpose))
-        yield BLANK
-        yield para(_("From: {origin}").format(origin=say(setting.origin)), "muted")
-        yield para(_allowed(setting), "muted")
-        if setting.record is None:
-            yield para(_("It can only be changed there."), "warn")
-        elif setting.needs_restart:
-            yield para(_("The plugin takes this up once it is restarted."), "warn")
-        yield BLANK
-    yield from store_facts(row.store)
+def _page(row: Listed) -> Iterator[Para]:
+    setting = row.setting
+    yield Para([(row.name, "strong"), (" = " + (as_text(setting.field, setting.value) or "-"), "")])
+    if purpose := table("SETTINGS").get(row.name):
+        yield para(_(purpose))
+    yield BLANK
+    yield para(_("From: {origin}").format(origin=say(setting.origin)), "muted")
+    yield para(_allowed(setting), "muted")
+    if setting.record is None:
+        yield para(_("loresift can't change this one."), "warn")
+    elif setting.needs_restart:
+        yield para(_("The plugin takes this up once it is restarted."), "warn")

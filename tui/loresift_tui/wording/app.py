@@ -2,6 +2,17 @@
 
 from loresift_tui.i18n import N_
 
+SETTINGS = {
+    "agent.extractTurns": N_("Have the model, once one is named, extract memories from turns."),
+    "agent.remindEveryNTurns": N_("With no model, remind the agent to record lessons. 0: never."),
+    "agent.searchAllProjects": N_("Let the agent's tool search your other projects."),
+    "model.keyVariable": N_("The environment variable that holds the endpoint's key."),
+    "model.name": N_("The model to ask at that endpoint."),
+    "model.url": N_(
+        "An OpenAI-compatible endpoint. Until one is named, nothing leaves the machine."
+    ),
+}
+
 MESSAGES = {
     "editor.failed": N_("{command} can't be started: {cause}. Set VISUAL or EDITOR."),
     "editor.gave-up": N_("{command} ended with status {status}, so nothing was saved yet."),

@@ -5,11 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from loresift.change import SetRecord
-from loresift.fields import Setting
 from loresift.project import Project
 from loresift.reason import Refusal
-from loresift.stores.store import Store
 from loresift_tui.cli.opening import load
 from loresift_tui.cli.options import examples, text
 from loresift_tui.cli.output import note, print_json
@@ -17,11 +14,9 @@ from loresift_tui.cli.results import report_trouble
 from loresift_tui.cli.table import Span, print_table
 from loresift_tui.editing.field_text import as_text
 from loresift_tui.i18n import _
-from loresift_tui.labels import store_label
+from loresift_tui.setting_list import Listed, list_settings
 from loresift_tui.wording import say
 from loresift_tui.wording.outcomes import say_moves
-
-_Found = list[tuple[Store, Setting]]
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -47,40 +42,37 @@ def run(args: Namespace) -> int:
         project.refresh()
         found = _settings(project, args.name)
     if args.json:
-        print_json([_as_json(store, setting) for store, setting in found])
+        print_json([_as_json(listed) for listed in found])
         return 0
     rows: list[list[Span]] = [
         [
-            (store_label(project, store), "dim"),
-            (setting.field.name, "cyan"),
+            (owner, "dim"),
+            (name, "cyan"),
             as_text(setting.field, setting.value),
             (say(setting.origin), "dim"),
         ]
-        for store, setting in found
+        for owner, name, setting, _store in found
     ]
     print_table((_("store"), _("setting"), _("value"), _("from")), rows, cut=None)
     return 0
 
 
-def _settings(project: Project, name: str | None) -> _Found:
-    stores = project.stores or [project.destination()]
-    found = [(store, one) for store in stores for one in store.source.settings(store.snapshot)]
-    named = [pair for pair in found if name is None or pair[1].field.name.lower() == name.lower()]
+def _settings(project: Project, name: str | None) -> list[Listed]:
+    found = list_settings(project, project.stores)
+    named = [listed for listed in found if name is None or listed.name.lower() == name.lower()]
     if name is not None and not named:
-        names = list(dict.fromkeys(setting.field.name for _store, setting in found))
+        names = list(dict.fromkeys(listed.name for listed in found))
         raise Refusal("settings.unknown", name=name, choices=names)
     return named
 
 
-def _change(project: Project, found: _Found, typed: str | None) -> int:
+def _change(project: Project, found: list[Listed], typed: str | None) -> int:
     if len(found) > 1:
-        raise Refusal("store.ambiguous", choices=[store.name for store, _setting in found])
-    store, setting = found[0]
-    field = setting.field
-    if setting.record is None:
-        raise Refusal("command.setting-is-read-only", name=field.name, origin=setting.origin)
-    value = None if typed is None else field.parse(typed)
-    outcome = project.apply([SetRecord(store.key, setting.record, {field.name: value})])
+        raise Refusal("store.ambiguous", choices=[listed.store.name for listed in found])
+    setting = found[0].setting
+    outcome = project.apply(
+        [found[0].change(None if typed is None else setting.field.parse(typed))]
+    )
     if moves := say_moves(outcome.moves):
         note(" · ".join(moves))
     if outcome.step and setting.needs_restart:
@@ -88,11 +80,12 @@ def _change(project: Project, found: _Found, typed: str | None) -> int:
     return report_trouble(outcome)
 
 
-def _as_json(store: Store, setting: Setting) -> dict[str, Any]:
+def _as_json(listed: Listed) -> dict[str, Any]:
+    _owner, name, setting, store = listed
     return {
         "store": store.name,
         "source": store.source.format,
-        "name": setting.field.name,
+        "name": name,
         "value": setting.value,
         "default": setting.field.default,
         "origin": setting.origin.code,
