@@ -24,6 +24,7 @@ Values = dict[str, Value]
 _OPENING = re.compile(r"\ufeff?\s*---[ \t]*(?:\r?\n|\Z)")
 _CLOSING = re.compile(r"^---[ \t]*(?:\r?\n|\Z)", re.M)
 _SIMPLE_LINE = re.compile(r"^([A-Za-z]\w*): (\S.*)\n", re.M)
+_METADATA = re.compile(r"^metadata: ?\n((?:  [A-Za-z]\w*: \S.*\n)++)\Z", re.M)
 _KEY = re.compile(r"""([ \t]*)["']?([^\W\d][\w.-]*)["']?[ \t]*[:：](?!//)[ \t]*""")
 _ITEM = re.compile(r"[ \t]*-(?:[ \t]+|$)")
 _BLOCK_SCALAR = re.compile(r"[|>][+\-\d]{0,2}(?:[ \t]+#.*)?")
@@ -114,8 +115,13 @@ class AsWritten(BaseHandler):
         return text[opening.end() : closing.start()], text[closing.end() :]
 
     def load(self, fm: str) -> dict[str, Any]:
-        simple = _SIMPLE_LINE.findall(fm)
-        if len(simple) == fm.count("\n"):  # nearly every file, and several times quicker
+        nested = _METADATA.search(fm) if "\n  " in fm else None
+        flat = fm[: nested.start()] if nested else fm
+        simple = _SIMPLE_LINE.findall(flat)
+        if len(simple) == flat.count("\n"):  # nearly every file, and several times quicker
+            if nested:
+                simple.append(("metadata", ""))
+                simple += [f"metadata.{line[2:]}".split(": ", 1) for line in split_lines(nested[1])]
             return {key.lower(): _unquote(value.rstrip()) for key, value in simple}
         return {span.key: span.value() for span in _spans(fm.split("\n"))}
 

@@ -181,6 +181,14 @@ def test_undo_and_redo_keep_what_an_agent_wrote_meanwhile(memory, change):
     assert memory.files() == changed
 
 
+def test_undo_tells_apart_places_with_like_neighbours(memory):
+    index = "## One\nsame\nalso\n## Two\nsame\ndropped\nalso\n## End\nx\ny\nz\n"
+    memory.fill(index).update(memory.note("Two").id, body="same\nalso").or_raise()
+    memory.write("MEMORY.md", memory.read() + "theirs\n")
+    memory.undo().or_raise()
+    assert memory.read() == index + "theirs\n"
+
+
 def test_undo_merges_fields_and_refuses_where_the_same_one_moved_on(memory):
     memory.fill(ABC, "a b c").update("a", title="Ours").or_raise()
     memory.write("a.md", memory.read("a.md") + "Theirs.\n")

@@ -9,7 +9,7 @@ from loresift.change import Act, Forget, Update
 from loresift.reason import Refusal
 from loresift.selection import Ask
 from loresift.sources import front_matter
-from loresift.sources.claude import topic_file, yaml_faults
+from loresift.sources.claude import sheet, topic_file, yaml_faults
 from loresift.stores.planning import Plan
 
 reuses_store = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -105,8 +105,6 @@ def test_a_batch_loses_no_other_entry_and_is_undone_exactly(memory, index, steps
 
 
 def test_a_batch_does_not_read_the_index_again_for_each_entry(memory, monkeypatch):
-    from loresift.sources.claude import sheet
-
     lines = "".join(f"- [T](t{n}.md) — x\n" for n in range(300))
     notes = "".join(f"\n## Note {n}\n\ntext {n}\n" for n in range(300))
     store = memory.fill(f"# Index\n{lines}{notes}", " ".join(f"t{n}" for n in range(300))).store

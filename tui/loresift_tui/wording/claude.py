@@ -6,7 +6,7 @@ MESSAGES = {
     "claude.added-past-cut": N_(
         "MEMORY.md is full, so the new line is past the cut. Pin it to have it loaded."
     ),
-    "claude.cut-at": N_("Loading stops at line {line} of MEMORY.md: 200 lines or 25 KB fit."),
+    "claude.cut-at": N_("MEMORY.md is too long: the agent gets nothing from line {line} on."),
     "claude.dead-line": N_(
         "MEMORY.md links to files that don't exist, which wastes the agent's time: {names}"
     ),

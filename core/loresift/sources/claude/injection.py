@@ -90,7 +90,7 @@ def select(snapshot: ClaudeSnapshot, ask: Ask) -> Selection:
         cut.unit,
         True,
         partial(_explain, snapshot, cut, marks),
-        (why("claude.cut-at", line=cut.stop + 1 - cut.split),) if cut.beyond else (),
+        (why("claude.cut-at", line=cut.stop + 1),) if cut.beyond else (),
         cut.beyond,
     )
 

@@ -17,6 +17,8 @@ from loresift.sources.claude.links import Names
 from loresift.sources.lines import line_end
 
 _EDGE = Line("\0", "hidden")
+_LINES_AROUND = 4
+_PERFECT_FIT = 5
 
 
 class Row:
@@ -38,6 +40,8 @@ class Hunk(NamedTuple):
     blanks_above: int
     below: int
     blanks_below: int
+    around: int
+    """A few more lines on each side, which tell apart places with like neighbours."""
 
 
 class Sheet:
@@ -56,7 +60,9 @@ class Sheet:
 
     def __str__(self) -> str:
         text = "".join([row.line.text for row in self.after(self.edge)])
-        return self._bom + (text.removesuffix("\n").removesuffix("\r") if self._ends_open else text)
+        if self._ends_open and self.edge.above.line.kind != "blank":
+            text = text.removesuffix("\n").removesuffix("\r")
+        return self._bom + text
 
     def after(self, row: Row) -> Iterator[Row]:
         while (row := row.below) is not self.edge:
@@ -83,7 +89,8 @@ class Sheet:
         new = [Row(line) for line in lines]
         if old or new:
             below = (old[-1] if old else above).below
-            hunk = Hunk(_texts(old), _texts(new), *_upward(above), *_downward(below))
+            place = (*_upward(above), *_downward(below), _around(above, below))
+            hunk = Hunk(_texts(old), _texts(new), *place)
             self._log.append((above, old, new, hunk))
             self._link(above, old, new)
         return new
@@ -110,10 +117,12 @@ class Sheet:
             if [_sum(text) for text in _texts(run)] != [_sum(text) for text in hunk.new]:
                 continue
             below = (run[-1] if run else above).below
-            fit = 1 + 2 * (_upward(above) == hunk[2:4]) + (_downward(below) == hunk[4:6])
+            fit = 1 + 2 * (_upward(above) == (hunk.above, hunk.blanks_above))
+            fit += _downward(below) == (hunk.below, hunk.blanks_below)
+            fit += _around(above, below) == hunk.around
             if fit > best_fit:
                 best, best_fit = above, fit
-            if fit == 4:
+            if fit == _PERFECT_FIT:
                 break
         if best is not None:
             self.splice(best, len(hunk.new), self.read(hunk.old))
@@ -163,6 +172,15 @@ def _texts(rows: Iterable[Row]) -> list[str]:
 
 def _sum(text: str) -> int:
     return zlib.crc32(text.rstrip().encode("utf-8", "surrogatepass"))
+
+
+def _around(above: Row, below: Row) -> int:
+    texts = []
+    for _ in range(_LINES_AROUND):
+        texts += [above.line.text, below.line.text]
+        above = above if above.line is _EDGE else above.above
+        below = below if below.line is _EDGE else below.below
+    return _sum("".join(texts))
 
 
 def _upward(row: Row) -> tuple[int, int]:

@@ -18,7 +18,7 @@ from loresift.fields import Field, Setting
 from loresift.reason import Problem, Reason, Refusal, why
 from loresift.selection import Ask, Selection
 from loresift.sources.base import Source, Traits
-from loresift.sources.claude import index, injection, notes
+from loresift.sources.claude import index, notes
 from loresift.sources.claude.links import Names
 from loresift.sources.claude.settings import config_folder, read_settings
 from loresift.sources.claude.snapshot import UNLISTED, ClaudeSnapshot, Index, join
@@ -159,7 +159,9 @@ class ClaudeSource(Source[ClaudeSnapshot]):
         return (PIN, RETIRE if linked else RESTORE, PROMOTE)
 
     def select(self, snapshot: ClaudeSnapshot, ask: Ask) -> Selection:
-        return injection.select(snapshot, ask)
+        from loresift.sources.claude.injection import select
+
+        return select(snapshot, ask)
 
     def edit(self, snapshot: ClaudeSnapshot, now: int) -> Editor[ClaudeSnapshot]:
         from loresift.sources.claude.editor import ClaudeEditor

@@ -48,7 +48,7 @@ class Topics:
     def put(
         self, id: str, text: str, mode: int | None = None, mtime_ns: int | None = None
     ) -> Topic:
-        if self.get(id) is None:
+        if self.get(id) is None and "/" in id:  # the subfolder may be a link
             self._source.check_inside(self.path(id))
         topic = self._changed[id] = self._parse(id, well_formed(text), mode, mtime_ns)
         self.entries[id] = topic.entry
