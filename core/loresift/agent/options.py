@@ -15,6 +15,7 @@ from loresift.stores.own_settings import in_force
 if TYPE_CHECKING:
     from loresift.stores.store import Store
 
+TOOL_NAME = "memory"
 _KEY = Field("key", "line", required=True)
 
 
@@ -23,7 +24,7 @@ class Options(Struct, frozen=True):
     remind_every: int = field(name="remindEveryNTurns")
     extract_turns: bool = field(name="extractTurns")
     tool_enabled: bool = field(default=True, name="toolEnabled")
-    tool_name: str = field(default="memory", name="toolName")
+    tool_name: str = field(default=TOOL_NAME, name="toolName")
     extract: bool = field(default=True, name="autoExtract.enabled")
     extract_summaries: bool = field(default=True, name="extractOnCompaction")
     extract_every: int = field(default=1, name="autoExtract.everyNTurns")

@@ -41,21 +41,21 @@ def tab_line(session: Session, current: str, counts: Mapping[str, int], width: i
 
 
 def status_line(session: Session, width: int) -> list[Item]:
-    message = _message(session)
+    message = _message(session, width)
     budgets = (_budget(session, bar) for bar in (24, 16, 8, 0))
     budget = next((b for b in budgets if width_of(b) + width_of(message) + 2 <= width), None)
     line = spread(budget, message, width) if budget else message
     return [Item(line, "view('context')" if budget else "")]
 
 
-def _message(session: Session) -> Line:
+def _message(session: Session, width: int) -> Line:
     if session.progress:
         label, done, total = session.progress
         counted = [(" ", ""), *gauge(done, total, 10), (f" {done:,}/{total:,}", "muted")]
         return [(label + "…", "accent"), *(counted if total else ())]
     if session.can_undo:
-        undo = key_for("undo")
-        return [(session.message, ""), (" · ", "faint"), (undo, "key"), (" " + _("undo"), "muted")]
+        undo = [(" · ", "faint"), (key_for("undo"), "key"), (" " + _("undo"), "muted")]
+        return [*fit([(session.message, "")], width - width_of(undo)), *undo]
     return [(session.message, "")]
 
 

@@ -15,6 +15,7 @@ from loresift_tui.session import flow
 from loresift_tui.setting_list import Listed, list_settings
 from loresift_tui.text.spans import BLANK, Line, Para, fit, para, spread
 from loresift_tui.views.base import ListView, entitle
+from loresift_tui.views.memory_rows import store_facts
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import say, table
 
@@ -119,3 +120,5 @@ def _page(row: Listed) -> Iterator[Para]:
         yield para(_("loresift can't change this one."), "warn")
     elif setting.needs_restart:
         yield para(_("The plugin takes this up once it is restarted."), "warn")
+    if row.name == setting.field.name:  # so it is the store's
+        yield from (BLANK, *store_facts(row.store))

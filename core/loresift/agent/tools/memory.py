@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from loresift.agent.options import Options, read_options
+from loresift.agent.options import TOOL_NAME, read_options
 from loresift.agent.served import Served
 from loresift.agent.sessions import Sessions
 from loresift.agent.tools import lookup, notes
@@ -19,7 +19,7 @@ _TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 def offer(served: Served) -> Tool[MemoryArguments] | None:
     options = read_options(served.store)
-    name = options.tool_name if _TOOL_NAME.fullmatch(options.tool_name) else Options().tool_name
+    name = options.tool_name if _TOOL_NAME.fullmatch(options.tool_name) else TOOL_NAME
     return Tool(name, DESCRIPTION, MemoryArguments, _run) if options.tool_enabled else None
 
 
