@@ -104,6 +104,20 @@ def test_a_batch_loses_no_other_entry_and_is_undone_exactly(memory, index, steps
     assert memory.files() == before
 
 
+@reuses_store
+@given(indexes, steps)
+def test_undo_finds_its_places_after_an_agent_has_written(memory, index, steps):
+    shutil.rmtree(memory.path, ignore_errors=True)
+    before = memory.fill("<!-- ours -->\n" + "<!-- -->\n" * 4 + f"{index}\n", "a b c").files()
+    entries = memory.project.entries()
+    changes = {entries[number % len(entries)].key: make for number, make in steps}
+    if memory.project.apply([make(*key) for key, make in changes.items()]).step:
+        memory.write("MEMORY.md", memory.read().replace("ours", "theirs"))
+        memory.undo().or_raise()
+        before["MEMORY.md"] = before["MEMORY.md"].replace(b"ours", b"theirs")
+    assert memory.files() == before
+
+
 def test_a_batch_does_not_read_the_index_again_for_each_entry(memory, monkeypatch):
     lines = "".join(f"- [T](t{n}.md) — x\n" for n in range(300))
     notes = "".join(f"\n## Note {n}\n\ntext {n}\n" for n in range(300))

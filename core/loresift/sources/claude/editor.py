@@ -208,6 +208,7 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
         # A note has no file to stay in when it is retired, or too long ever to be loaded.
         draft = self.source.adapt(Draft(note.title, note.body))
         id = self._topics.free_id(None, draft.title)
+        self.touch(entry.id)  # first, as undo goes backwards and the new line must go before it
         with self._changing(id):
             self._create(id, draft, "")
         with self._changing(entry.id):
