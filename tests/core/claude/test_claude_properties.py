@@ -2,7 +2,7 @@ import contextlib
 import shutil
 
 import yaml
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from loresift.change import Act, Forget, Update
@@ -106,6 +106,7 @@ def test_a_batch_loses_no_other_entry_and_is_undone_exactly(memory, index, steps
 
 @reuses_store
 @given(indexes, steps)
+@example("## One\n- [B](b.md)\nSee [it](b.md).", [(1, OPERATIONS[1]), (0, Forget)])
 def test_undo_finds_its_places_after_an_agent_has_written(memory, index, steps):
     shutil.rmtree(memory.path, ignore_errors=True)
     before = memory.fill("<!-- ours -->\n" + "<!-- -->\n" * 4 + f"{index}\n", "a b c").files()

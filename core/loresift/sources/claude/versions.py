@@ -74,7 +74,7 @@ def plan_revert(delta: Delta, current: Version | None, lines: Sequence[Line]) ->
     assert carrier is not None
     hunks = [Hunk(*hunk) for hunk in Place(*carrier.place).hunks]
     note = is_note(delta.entry)
-    if not note and _lines(before) != _lines(after):
+    if not note and _lines(before) != _lines(after) and not _only_move(hunks):
         # Someone else has already taken the line out again, or put one back.
         listed_again = lines and not _lines(after)
         if _joined(lines) == _lines(before) or listed_again:
@@ -90,6 +90,11 @@ def plan_revert(delta: Delta, current: Version | None, lines: Sequence[Line]) ->
     if text(before) == text(after):
         return Revert("stays", hunks)
     return Revert("fields", [] if note else hunks)
+
+
+def _only_move(hunks: Sequence[Hunk]) -> bool:
+    old = [line.strip() for hunk in hunks for line in hunk.old if line.strip()]
+    return old == [line.strip() for hunk in hunks for line in hunk.new if line.strip()]
 
 
 def _joined(lines: Sequence[Line]) -> str:
