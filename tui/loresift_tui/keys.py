@@ -76,13 +76,18 @@ async def run_in_order(app: App[Any], name: str) -> bool:
     Textual hands each key to whatever has the focus as it arrives. Over a slow link, keys arrive
     in bursts, and the `d` of `/docs` would reach the list and forget an entry.
     """
-    await _caught_up(app.screen)
-    await _caught_up(app.focused)
+    await catch_up(app)
     active = app.screen.active_bindings.get(name)
     if not (active and await app.run_action(active.binding.action, active.node)):
         return False
     await asyncio.sleep(0)  # lets a flow that the action started open its dialog
     return True
+
+
+async def catch_up(app: App[Any]) -> None:
+    """Wait until every earlier key has had its effect."""
+    await _caught_up(app.screen)
+    await _caught_up(app.focused)
 
 
 async def _caught_up(node: DOMNode | None) -> None:

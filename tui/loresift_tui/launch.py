@@ -5,19 +5,28 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from loresift.project import Project
+from loresift_tui import i18n
 from loresift_tui.cli.output import note
 from loresift_tui.cli.progress import progress
 from loresift_tui.i18n import _
 from loresift_tui.safe_text import shown
+from loresift_tui.terminal import signals
+from loresift_tui.terminal.traits import Traits
+
+if TYPE_CHECKING:
+    from loresift_tui.app import Loresift
 
 
 def run_app(project: Project) -> int:
     """Load the project, and show it until the user quits."""
     # The Kitty keyboard protocol drops what an input method types in iTerm2 and VS Code.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
-    os.environ.setdefault("ESCDELAY", "50")
+    # Textual takes even an empty one for a wish.
+    if not os.environ.get("NO_COLOR"):
+        os.environ.pop("NO_COLOR", None)
     # Every paint waits for the next frame.
     os.environ.setdefault("TEXTUAL_FPS", "500")
     # A key must not wait long for its turn behind a background thread.
@@ -33,12 +42,32 @@ def run_app(project: Project) -> int:
 
     from loresift_tui.app import Loresift
 
-    app = Loresift(project)
+    traits = Traits.of_terminal()
+    if not traits.can_show(i18n.LANGUAGES[i18n.language()]):
+        i18n.set_language("en")
+    app = Loresift(project, traits)
     app.call_after_refresh(_start_collecting)
-    app.run()
+    _run_until_ended(app)
     for fault in dict.fromkeys(app.session.faults):
         note(shown(fault))
     return app.return_code or 0
+
+
+def _run_until_ended(app: Loresift) -> None:
+    """A signal ends the app as quitting does: drafts stay, and a write in flight finishes."""
+    import asyncio
+
+    loop = asyncio.new_event_loop()
+
+    def end(number: int) -> None:
+        loop.call_soon_threadsafe(app.exit, None, signals.status_for(number))
+        if sys.platform != "win32":
+            from loresift_tui.terminal.driver import unblock_output
+
+            unblock_output()
+
+    with signals.on_ending(end):
+        app.run(loop=loop)
 
 
 def _start_collecting() -> None:

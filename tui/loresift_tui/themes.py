@@ -1,6 +1,10 @@
-"""Our two palettes."""
+"""Our palettes, and which of them suit a terminal."""
+
+from collections.abc import Iterable
 
 from textual.theme import Theme
+
+from loresift_tui.terminal.traits import Traits
 
 DARK = Theme(
     "loresift",
@@ -29,3 +33,28 @@ LIGHT = Theme(
     panel="#e0dbcf",
     dark=False,
 )
+TERMINAL = Theme(
+    "loresift-terminal",
+    ansi=True,
+    primary="ansi_default",
+    secondary="ansi_magenta",
+    accent="ansi_cyan",
+    success="ansi_green",
+    warning="ansi_yellow",
+    error="ansi_red",
+    foreground="ansi_default",
+    background="ansi_default",
+    surface="ansi_default",
+    panel="ansi_default",
+    variables=dict.fromkeys(
+        ("ansi-background", "ansi-foreground", "scrollbar-background"), "ansi_default"
+    ),
+)
+"""The terminal's own colours, on its own background."""
+
+
+def suited_to(traits: Traits, others: Iterable[Theme]) -> list[Theme]:
+    """The default first. Cut down to 16 colours, the others lose their muted text and cursor."""
+    if traits.colours <= 16:
+        return [TERMINAL]
+    return [*((LIGHT, DARK) if traits.is_light else (DARK, LIGHT)), TERMINAL, *others]

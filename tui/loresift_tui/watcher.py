@@ -16,6 +16,7 @@ from loresift.reason import Refusal
 _GLANCE_SECONDS = 1.0
 _SWEEP_SHARE = 0.004
 """The share of a core that checking every file may take."""
+_LEAST_REST_SECONDS, _MOST_REST_SECONDS = 2.0, 300.0
 _QUIET_MS = 40
 _BURST_MS = 400
 
@@ -35,6 +36,7 @@ class Watcher:
         self._wanted: set[Path] = set()
         self._times: dict[Path, int] = {}
         self._sweep_due = 0.0
+        self._rest = _LEAST_REST_SECONDS
         self._thread.start()
 
     def stop(self) -> None:
@@ -62,7 +64,7 @@ class Watcher:
         folders = set(self._times)
         for events in watch(
             *folders,
-            watch_filter=lambda _change, path: self._matters(Path(path)),
+            watch_filter=None,
             debounce=_BURST_MS,
             step=_QUIET_MS,
             stop_event=self._stop,
@@ -70,9 +72,9 @@ class Watcher:
             yield_on_timeout=True,
             recursive=False,
         ):
-            if events:
-                self._refresh({path for _change, path in events})
-            else:
+            if touched := {path for _change, path in events if self._matters(Path(path))}:
+                self._refresh(touched)
+            if not touched or time.monotonic() >= self._sweep_due:
                 self._glance()
             if self._times.keys() != folders:
                 return
@@ -95,9 +97,11 @@ class Watcher:
         with contextlib.suppress(Refusal):  # such as a named store that is gone for the moment
             if project.refresh(touched):
                 self._changed()
+            elif touched is None:  # only a sweep that read nothing tells what the next will cost
+                rest = (time.thread_time() - started) / _SWEEP_SHARE
+                self._rest = min(max(rest, _LEAST_REST_SECONDS), _MOST_REST_SECONDS)
         if touched is None:
-            rest = (time.thread_time() - started) / _SWEEP_SHARE
-            self._sweep_due = time.monotonic() + min(max(rest, 2 * _GLANCE_SECONDS), 300)
+            self._sweep_due = time.monotonic() + self._rest
 
     def _folder_times(self) -> dict[Path, int]:
         """A folder that isn't there yet is watched through its nearest parent."""

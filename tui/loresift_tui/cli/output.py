@@ -10,9 +10,10 @@ from typing import TextIO
 
 from loresift.reason import Reason
 from loresift_tui.safe_text import UNSAFE, shown, visible
+from loresift_tui.terminal.signs import ASCII_SIGNS
 
 _STAND_IN = "loresift.stand-in"
-_ASCII = dict(zip("“”‘’·•●◐◌○✓✗─→", "\"\"''-**+?.+x->", strict=True), **{"…": "..."})
+_ASCII = ASCII_SIGNS | {"…": "..."}
 
 
 def prepare_streams() -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 
 from textual.app import ComposeResult
@@ -14,6 +15,7 @@ from loresift_tui.keys import key
 from loresift_tui.screens.chrome import status_line, tab_line
 from loresift_tui.session import flow, session_of
 from loresift_tui.survey import Survey
+from loresift_tui.terminal.signals import stop_job
 from loresift_tui.views import TABS
 from loresift_tui.views.base import View
 from loresift_tui.views.memories import Memories
@@ -30,6 +32,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         key("T", "theme", N_("Change the theme"), id="theme"),
         key("L", "language", N_("Change the language (语言)"), id="language"),
         key("ctrl+p,colon", "palette", N_("Find a command"), id="palette"),
+        key("ctrl+z", "suspend", N_("Go to the shell, until fg"), id="suspend"),
         key("q,ctrl+c,ctrl+q", "app.quit", N_("Quit"), id="quit"),
         key("question_mark,f1", "help", N_("Show the keys"), id="help", hint=N_("help"), rank=9),
     ]
@@ -110,6 +113,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._memories.reveal(message.keys)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "suspend":
+            return sys.platform != "win32"
         return action != "back" or self.view is not self._memories
 
     @flow()
@@ -130,6 +135,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.session.watch(other)
         self.session.look_at(None)
         self.session.changed.publish(None)
+
+    @flow(latest=True)
+    async def action_suspend(self) -> None:
+        # Stopped in the middle of a write, we would hold a lock that agents wait for.
+        await self.session.run("write", lambda: None)
+        with self.app.suspend():
+            stop_job()
 
     def action_help(self) -> None:
         from loresift_tui.screens.help import Help

@@ -50,6 +50,7 @@ class EntryView(ListView[T]):
         key("R", "replace", N_("Replace by a successor"), id="entry.replace"),
         key("t", "tag", N_("Add or remove tags"), id="entry.tag"),
         key("y", "copy", N_("Copy the text"), id="entry.copy"),
+        key("Y", "copy(True)", N_("Show the text for selecting"), id="entry.select"),
         key("x", "other_verb", N_("Move a note into a file, or import"), id="entry.other"),
     ]
 
@@ -171,13 +172,17 @@ class EntryView(ListView[T]):
         await self.session.apply(changes, "tag")
 
     @flow()
-    async def action_copy(self) -> None:
-        from loresift_tui.clipboard import copy
+    async def action_copy(self, by_hand: bool = False) -> None:
+        from loresift_tui.clipboard import copy, show_for_selecting
 
         texts = (
             "\n\n".join(dict.fromkeys(filter(None, (e.title, e.body)))) for e in self.targets()
         )
-        await copy(self, "\n\n---\n\n".join(texts))
+        text = "\n\n---\n\n".join(texts)
+        if by_hand:
+            show_for_selecting(self, text)
+        else:
+            await copy(self, text)
 
     def _verbs(self, entry: Entry) -> Sequence[str]:
         return self.project.store(entry.store).verbs(entry)

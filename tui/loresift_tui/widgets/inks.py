@@ -52,4 +52,6 @@ def _mix(app: App[object], inks: list[str], ground: Color) -> Style:
             style += Style(bgcolor=ground.rich_color)
         if rules.has_rule("color"):
             colour = rules.color
+    if style.reverse and "cursor" in inks:  # one even bar, and not a patch for each colour
+        return style + Style(color="default", dim=False)
     return style + Style(color=(ground + colour).rich_color) if colour else style

@@ -47,7 +47,15 @@ def run(args: Namespace) -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         unloaded(args)  # a wrong path is the more useful thing to hear of
         raise Refusal("command.no-terminal")
-    return _open_demo(args) if args.demo else _open(args)
+    import atexit
+
+    from loresift_tui.terminal.signals import exit_on_ending
+
+    with exit_on_ending():
+        status = _open_demo(args) if args.demo else _open(args)
+    # Taking the interpreter apart is slow, and aborts if a thread is still in native code.
+    atexit.register(os._exit, status)
+    return status
 
 
 def _open(args: Namespace, env: Env | None = None) -> int:
@@ -57,23 +65,13 @@ def _open(args: Namespace, env: Env | None = None) -> int:
 
 
 def _open_demo(args: Namespace) -> int:
-    import signal
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
     from loresift_tui import demo
 
-    folder = TemporaryDirectory(prefix="loresift-demo-", ignore_cleanup_errors=True)
-
-    def clean_up_and_die(number: int, _frame: object) -> None:
-        folder.cleanup()
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-
-    with folder:
-        for name in {"SIGHUP", "SIGTERM"} & vars(signal).keys():
-            signal.signal(getattr(signal, name), clean_up_and_die)
-        args.path, env = demo.build(Path(folder.name))
+    with TemporaryDirectory(prefix="loresift-demo-", ignore_cleanup_errors=True) as folder:
+        args.path, env = demo.build(Path(folder))
         return _open(args, env)
 
 
