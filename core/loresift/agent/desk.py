@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from loresift.project import Project
 from loresift.reason import Reason, Refusal, why
 from loresift.sources import DEFAULT_FORMAT
 from loresift.storage.settings import UserSettings
+from loresift.stores.connections import connected_roots, connections
 from loresift.units import HOUR, well_formed
 
 _MAX_SESSION_ID = 200
@@ -49,7 +51,9 @@ class Desk:
 
     def tools(self) -> list[Tool[Any]]:
         with self._busy:
-            return tools_for(self._started())
+            every = [self._started(), *self._elsewhere()]
+            tools = (tool for served in reversed(every) for tool in tools_for(served))
+            return list({tool.name: tool for tool in tools}.values())
 
     def call(self, name: str, given: dict[str, Any], thread: str | None) -> tuple[str, bool]:
         """The answer as JSON, and whether it is a refusal. `thread` is the host's own word."""
@@ -86,6 +90,17 @@ class Desk:
         if connection := find_connection(self._user, self._start, self._host):
             return self._load(connection.root, self._format or connection.format, self._store)
         return self._load(self._start, self._format or DEFAULT_FORMAT, self._store)
+
+    def _elsewhere(self) -> Iterator[Served]:
+        """DSH has one server for all its projects: one of them for each format that it gets."""
+        roots = connected_roots(self._user) if self._host == "dsh" else ()
+        by_format = {
+            connections(self._user, root).get("dsh"): root for root in roots if root.is_dir()
+        }
+        for format, root in by_format.items():
+            if format and format != self._started().store.source.format:
+                with contextlib.suppress(Refusal):
+                    yield self._load(root, format, None)
 
     def _target(self, named: str) -> Served:
         if "\0" in named:

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from typing import BinaryIO
 
+from loresift.agent.baseline import with_baseline
 from loresift.agent.event import MAX_INPUT_BYTES, Event, parse_event
 from loresift.agent.injection import next_block
 from loresift.agent.log import Aborted, Log, Run
@@ -113,11 +114,11 @@ class _Call:
             session.state = "idle"
         if source == "clear":
             session.sent = session.request = session.picked = None
-        return next_block(self._store, session, self._now, None)
+        return self._blocks(None)
 
     def prompt(self) -> str:
         session, prompt = self._session, self._event.prompt
-        if session.sent and session.sent.text and prompt == session.sent.text:
+        if prompt and prompt in (session.sent and session.sent.text, session.briefing):
             return ""  # DSH's hook bridge passes injected text back as a prompt
         session.state = "working"
         session.turns += 1
@@ -125,7 +126,7 @@ class _Call:
             from loresift.agent.turns import hear
 
             hear(session, "user", prompt, self._options)
-        return next_block(self._store, session, self._now, prompt) or self._reminder()
+        return self._blocks(prompt) or self._reminder()
 
     def stop(self) -> str:
         if self._options.reads_turns and not self._event.agent_id:
@@ -161,6 +162,10 @@ class _Call:
 
     def save(self) -> None:
         self._sessions.save(self._session)
+
+    def _blocks(self, prompt: str | None) -> str:
+        block = next_block(self._store, self._session, self._now, prompt)
+        return with_baseline(self._store, self._session, self._now, block)
 
     def _reminder(self) -> str:
         """It rides on a prompt that needs no block, as text after a turn would prolong it."""

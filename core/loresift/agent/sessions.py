@@ -42,6 +42,10 @@ class Session(Struct):
     sendings: int = 0
     visible: tuple[str, ...] | None = None
     """The ids sent since its context was last emptied. None if no block is in it."""
+    briefed: int | None = None
+    """The revision of the project state whose baseline is in its context."""
+    briefing: str = ""
+    """The latest answer that held a baseline."""
     introduced: bool = False
     """Its context says which session and project it is."""
     reminded: int = 0
@@ -54,7 +58,7 @@ class Session(Struct):
     unread_turns: int = 0
 
     def empty_context(self) -> None:
-        self.visible, self.introduced = None, False
+        self.visible, self.briefed, self.introduced = None, None, False
 
 
 class Sessions:

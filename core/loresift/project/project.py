@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from loresift.review import Review
     from loresift.search import Finder, Hit
     from loresift.sources.records import Record
+    from loresift.sources.workspace import Workspace
 
 _A_PERSON = Actor()
 
@@ -215,6 +216,10 @@ class Project:
         from loresift.project.workspaces import Workspaces
 
         return Workspaces(lambda: self.candidates, self.apply)
+
+    def workspace(self, near: Store | None = None) -> Workspace:
+        """Its state and documents. Among all projects, those of the one that `near` is in."""
+        return self.workspaces.one(near if self.scope == "all" else None)
 
     def documents(self) -> list[Store]:
         """The repository's Markdown, as read-only stores that are loaded only when asked for."""

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from loresift.change import Change, Outcome, SetRecord
 from loresift.reason import Refusal
-from loresift.sources.workspace import Workspace
 from loresift.stores.store import Store
+
+if TYPE_CHECKING:
+    from loresift.sources.workspace import Workspace
 
 _MANY_DOCUMENTS = 500
 _RESCAN_SECONDS = 1.0
@@ -30,8 +33,9 @@ class Workspaces:
         return [workspace for workspace in found if workspace]
 
     def started(self) -> list[Workspace]:
-        """Those that have state to show."""
-        return [workspace for workspace in self.all() if workspace.has_state()]
+        """Those that have state to show. Quick enough for the first frame."""
+        stores = (store for store in self._candidates().values() if store.snapshot.exists)
+        return [w for store in stores if (w := store.source.workspace()) and w.has_state()]
 
     def one(self, near: Store | None = None) -> Workspace:
         """The only workspace, else the only one with state. `near` keeps to a store's project."""

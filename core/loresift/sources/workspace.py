@@ -8,7 +8,8 @@ Reading methods go to the disk and may run git: call them off the UI thread. All
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
@@ -102,6 +103,18 @@ class Heading(Struct, frozen=True):
     """In the document's body, from 0."""
 
 
+def section_under(heading: Heading, headings: Sequence[Heading], body: str) -> str:
+    """From a heading to the next of the same or a higher level."""
+    ends = (h.line for h in headings if h.line > heading.line and h.level <= heading.level)
+    return "\n".join(body.split("\n")[heading.line : next(ends, None)]).rstrip()
+
+
+def split_at(body: str, starts: Sequence[int]) -> Iterator[str]:
+    """What comes before the first of these lines, then what runs from each to the next."""
+    lines = body.split("\n")
+    return ("\n".join(lines[start:end]) for start, end in pairwise([0, *starts, len(lines)]))
+
+
 class Passage(Struct, frozen=True):
     """A document, or one section of it. The text is as untrusted as a memory's."""
 
@@ -124,6 +137,8 @@ class Workspace(ABC):
     source: AnySource
     sections: Sequence[Section]
     """In the order to show them."""
+    note: Section
+    """What is typed for a handoff: its summary, then how that was verified."""
 
     @abstractmethod
     def has_state(self) -> bool:
@@ -137,8 +152,11 @@ class Workspace(ABC):
     def freshness(self) -> Freshness: ...
 
     @abstractmethod
-    def baseline(self, ask: Ask) -> Baseline:
-        """Uses `ask.host`, and `ask.budget` in place of the format's own."""
+    def baseline(self, ask: Ask, beside: int = 0) -> Baseline:
+        """Uses `ask.host`, and `ask.budget` in place of the format's own.
+
+        `beside` is how much of the host's cap the text sent with it takes.
+        """
 
     @abstractmethod
     def replace(self, section: str, items: Sequence[Item], revision: int | None) -> SetRecord:
@@ -173,6 +191,10 @@ class Workspace(ABC):
 
         An entry's id and only ref are its path from the project's root.
         """
+
+    @abstractmethod
+    def outline(self, document: Entry) -> Sequence[Heading]:
+        """It reads nothing."""
 
     @abstractmethod
     def read(self, path: str, section: str | None = None, *, bounded: bool = False) -> Passage:

@@ -23,6 +23,8 @@ class Unsaved(msgspec.Struct, frozen=True):
     texts: dict[str, str]
     time: int
     version: int = 1
+    section: str | None = None
+    """The part of the project state that it is for, in place of an entry."""
 
 
 def new_name() -> str:

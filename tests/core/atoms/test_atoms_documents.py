@@ -92,7 +92,9 @@ def test_only_markdown_inside_the_project_is_read(atoms):
 
 def test_a_proposal_is_created_once_and_can_be_undone(atoms):
     title = 'Use "WAL": 提高并发!'
-    atoms.project.workspaces.save(atoms.workspace.propose(title, "Why."), "propose").or_raise()
+    atoms.project.workspaces.save(
+        atoms.workspace.propose(title, "Why.").change, "propose"
+    ).or_raise()
     proposal = listed(atoms)["docs/proposals/2026-12-01-use-wal-提高并发.md"]
     assert (proposal.title, proposal.status) == (title, "proposal")
     assert refusal_of(atoms.workspace.propose, title, "Again.") == "docs.exists"

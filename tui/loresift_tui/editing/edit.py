@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from msgspec.structs import replace
 
 from loresift.change import Add, Change, Update
 from loresift.entry import Draft, Entry
 from loresift.stores import drafts
 from loresift.stores.store import Store
-from loresift_tui.editing.field_text import as_text, as_value
+from loresift_tui.editing.field_text import as_text
+from loresift_tui.editing.typed import Typed
 
 _INHERITED = ("title", "body", "tags", "refs", "kind", "pinned")
 
 
-class Edit:
+class Edit(Typed):
     def __init__(
         self, store: Store, entry: Entry | None = None, replaces: Entry | None = None
     ) -> None:
         """Of `entry`, else of a new entry, which starts as a copy of the one that it `replaces`."""
-        self.store, self.entry, self.replaces = store, entry, replaces
-        self.fields = {field.name: field for field in store.fields(entry)}
-        self.name = drafts.new_name()
+        super().__init__(store, store.fields(entry), "body")
+        self.entry, self.replaces = entry, replaces
         self.base = self._texts_of(entry)
         if replaces:
             inherited = self._texts_of(replaces)
@@ -38,29 +37,14 @@ class Edit:
             edit.base |= {name: text for name, text in draft.base.items() if name in edit.fields}
         return edit
 
-    @property
-    def changed(self) -> list[str]:
-        return [name for name, text in self.texts.items() if text != self.base[name]]
-
-    def keep(self) -> None:
-        """Raises `OSError`."""
-        ids = (entry.id if entry else None for entry in (self.entry, self.replaces))
-        now = self.store.source.env.clock()
-        draft = drafts.Unsaved(self.name, next(ids), next(ids), self.base, self.texts, now)
-        drafts.keep(self.store, draft)
-
-    def discard(self) -> None:
-        drafts.discard(self.store, self.name)
+    def unsaved(self) -> drafts.Unsaved:
+        entry, replaces = (entry.id if entry else None for entry in (self.entry, self.replaces))
+        return replace(super().unsaved(), entry=entry, replaces=replaces)
 
     def catch_up(self, current: Entry) -> dict[str, str]:
-        """Take in someone else's changes. Returns their text for each field that both changed."""
-        self.entry, clashes = current, {}
-        for name, theirs in self._texts_of(current).items():
-            if self.texts[name] in (self.base[name], theirs):
-                self.texts[name] = self.base[name] = theirs
-            elif theirs != self.base[name]:
-                clashes[name] = theirs
-        return clashes
+        """Go on from the entry as it is now. Returns what `merge` does."""
+        self.entry = current
+        return self.merge(self._texts_of(current))
 
     def saved_as(self, entry: Entry) -> None:
         """Go on from an earlier state of the text, which has just been saved."""
@@ -82,9 +66,6 @@ class Edit:
         """The fields that were typed in, as a change to `entry`."""
         values = self._values({name: self.texts[name] for name in self.changed})
         return Update(entry.store, entry.id, values, entry)
-
-    def _values(self, texts: Mapping[str, str]) -> dict[str, Any]:
-        return {name: as_value(self.fields[name], text) for name, text in texts.items()}
 
     def _texts_of(self, entry: Entry | None) -> dict[str, str]:
         return {

@@ -2,75 +2,99 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shlex
 import shutil
-import subprocess
 import sys
-from collections.abc import Mapping
+from pathlib import Path
 
 from loresift.reason import Refusal
 from loresift.storage import files
 from loresift.stores.drafts import editor_file
-from loresift_tui.editing.edit import Edit
 from loresift_tui.editing.field_text import from_outside
+from loresift_tui.editing.typed import Typed
+from loresift_tui.terminal.signals import run_in_front
 
 _RULE = "---"
-_BODY = "body"
 _FALLBACKS = ("notepad",) if sys.platform == "win32" else ("editor", "nano", "vi")
 
 
-def run_editor(edit: Edit) -> None:
+def run_editor(edit: Typed) -> None:
     """Wait for the editor, and take what it saved into `edit`. Raises `Refusal`."""
     path = editor_file(edit.store, edit.name)
-    chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
     command = chosen or next(filter(shutil.which, _FALLBACKS), _FALLBACKS[-1])
     try:
         edit.keep()
-        files.write_private(path, _document(edit.texts).encode())
-        words = shlex.split(command, posix=sys.platform != "win32")
-        status = subprocess.call([*(word.strip('"') for word in words), path])
+        files.write_private(path, _document(edit).encode())
+        status = run_in_front([*_words(command), str(path)])
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise Refusal("editor.failed", command=command, cause=cause) from error
-    take_in(edit)
+    _take_in(edit, path)
+    with contextlib.suppress(OSError):
+        edit.keep()
+        files.remove(path)
     if status:
         raise Refusal("editor.gave-up", command=command, status=status)
 
 
-def take_in(edit: Edit) -> None:
-    """Move what is in the editor's file, if there is one, into the draft. Raises `Refusal`."""
+def recover(edit: Typed, since: int) -> None:
+    """Take in what an editor wrote after the draft was kept. Raises `Refusal`.
+
+    The file stays, as that editor may still be open under another loresift.
+    """
     path = editor_file(edit.store, edit.name)
+    # On a hang-up, nano writes its buffer beside the file.
+    for written in (path, path.with_suffix(".md.save")):
+        with contextlib.suppress(OSError):
+            if (time := written.stat().st_mtime_ns // 1_000_000) >= since:
+                _take_in(edit, written)
+                since = time
+
+
+def has_swap_file(edit: Typed) -> bool:
+    """Whether Vim or Emacs left unsaved text, which they offer when they open the file again."""
+    path = editor_file(edit.store, edit.name)
+    return any(path.with_name(name).exists() for name in (f".{path.name}.swp", f"#{path.name}#"))
+
+
+def _words(command: str) -> list[str]:
+    whole = [command] if shutil.which(command) else None
+    words = whole or shlex.split(command, posix=sys.platform != "win32")
+    program, *arguments = (word.strip('"') for word in words)
+    program = os.path.expanduser(program)
+    return [shutil.which(program) or program, *arguments]
+
+
+def _take_in(edit: Typed, path: Path) -> None:
     if (text := files.read_text(path, files.MAX_STORE_BYTES)) is None:
         return
-    saved = _texts(from_outside(text.removeprefix("\ufeff")), edit.texts)
+    saved = _texts(from_outside(text.removeprefix("\ufeff")), edit)
     # An editor may trim or add blank space, which is no change of the user's.
     edit.texts |= {n: text for n, text in saved.items() if text.strip() != edit.texts[n].strip()}
-    try:
-        edit.keep()
-    except OSError:
-        return
-    files.remove(path)
 
 
-def _document(texts: Mapping[str, str]) -> str:
-    head = [f"{name}: {text}" for name, text in texts.items() if name != _BODY and "\n" not in text]
-    return "\n".join([*head, _RULE, texts.get(_BODY, ""), ""])
+def _document(edit: Typed) -> str:
+    texts, body = edit.texts, edit.body
+    head = [f"{name}: {text}" for name, text in texts.items() if name != body and "\n" not in text]
+    return "\n".join([*head, _RULE, texts.get(body, ""), ""])
 
 
-def _texts(document: str, known: Mapping[str, str]) -> dict[str, str]:
+def _texts(document: str, edit: Typed) -> dict[str, str]:
     """A line above the rule that isn't a field goes into the body, rather than being lost."""
     lines = document.split("\n")
     end = next((at for at, line in enumerate(lines) if line.strip() == _RULE), 0)
     texts: dict[str, str] = {}
-    strays = []
+    strays, unseen = [], {name.lower(): name for name in edit.texts if name != edit.body}
     for line in filter(str.strip, lines[:end]):
         name, _, text = (
             part.strip() for part in line.replace("：", ":", ":" not in line).partition(":")
         )
-        if name.lower() in known and name.lower() not in (_BODY, *texts):
-            texts[name.lower()] = text
+        if field := unseen.pop(name.lower(), None):
+            texts[field] = text
         else:
             strays.append(line)
     body = [*strays, *lines[end + 1 :]] if texts or lines[0].strip() == _RULE else lines
-    return texts | ({_BODY: "\n".join(body).strip("\n")} if _BODY in known else {})
+    return texts | ({edit.body: "\n".join(body).strip("\n")} if edit.body in edit.texts else {})

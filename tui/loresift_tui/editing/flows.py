@@ -10,8 +10,10 @@ from loresift.reason import Refusal
 from loresift.stores.drafts import Unsaved, unsaved
 from loresift.stores.store import Store
 from loresift_tui.editing.edit import Edit
-from loresift_tui.editing.external import take_in
+from loresift_tui.editing.external import has_swap_file, recover
 from loresift_tui.editing.form import Form
+from loresift_tui.editing.part_edit import PartEdit
+from loresift_tui.editing.part_form import PartForm
 from loresift_tui.i18n import _
 from loresift_tui.labels import store_label
 from loresift_tui.screens.dialogs import Choice, Option, Picker
@@ -48,15 +50,16 @@ async def create(session: Session) -> Outcome | None:
         return None
     if store.snapshot.unreadable:
         raise Refusal.because(store.snapshot.unreadable)
-    resumed = _resume(store, lambda draft: not (draft.entry or draft.replaces))
+    resumed = _resume(store, lambda draft: not (draft.entry or draft.replaces or draft.section))
     return await Form(resumed or Edit(store)).ask()
 
 
 async def offer_drafts(session: Session, found: Sequence[tuple[Store, Unsaved]]) -> None:
     """For text that was being typed when the app last ended."""
     for store, draft in found:
-        resumed = _resumed(store, draft)
-        if not resumed.changed:
+        resumed = PartEdit.resume(store, draft) if draft.section else _resumed(store, draft)
+        in_editor = has_swap_file(resumed)
+        if not (resumed.changed or in_editor):
             resumed.discard()
             continue
         when = _("Typed {age} in {store}, and never saved.").format(
@@ -64,12 +67,17 @@ async def offer_drafts(session: Session, found: Sequence[tuple[Store, Unsaved]])
             store=store_label(session.project, store),
         )
         typed = "\n".join(resumed.texts[name] for name in resumed.changed)
+        if in_editor:
+            when += " " + _("Your editor kept some of it, and will offer to recover that.")
         answers = {"enter": _("go on editing"), "D": _("discard")}
         match await Choice(
             _("Unsaved draft"), [para(when, "muted"), BLANK, *plain(typed[:4000])], answers
         ).ask():
             case "enter":
-                await Form(resumed).ask()
+                if isinstance(resumed, Edit):
+                    await Form(resumed, external=in_editor).ask()
+                else:
+                    await PartForm(resumed).ask()
             case "D":
                 resumed.discard()
             case _:
@@ -83,5 +91,7 @@ def _resume(store: Store, is_wanted: Callable[[Unsaved], bool]) -> Edit | None:
 
 def _resumed(store: Store, draft: Unsaved) -> Edit:
     resumed = Edit.resume(store, draft)
-    take_in(resumed)
+    recover(resumed, draft.time)
+    if resumed.entry:  # the app may have ended between saving the text and dropping its draft
+        resumed.catch_up(resumed.entry)
     return resumed

@@ -2,89 +2,47 @@
 
 from __future__ import annotations
 
-from textual import on
-from textual.app import ComposeResult
-from textual.containers import VerticalScroll
-from textual.widgets import Input, TextArea
-
 from loresift.change import Outcome
-from loresift.reason import Refusal
-from loresift_tui.editing.controls import Chooser, FieldRow
 from loresift_tui.editing.edit import Edit
-from loresift_tui.editing.external import run_editor
-from loresift_tui.editing.field_text import as_value
 from loresift_tui.editing.saving import save
-from loresift_tui.i18n import N_, _
-from loresift_tui.keys import key
+from loresift_tui.editing.typed_form import TypedForm
+from loresift_tui.i18n import _
 from loresift_tui.labels import store_label
-from loresift_tui.screens.dialogs import Choice, Dialog
-from loresift_tui.session import flow, session_of
-from loresift_tui.text.spans import Span, para, spread
-from loresift_tui.widgets.bars import Bar, Item
-from loresift_tui.wording import name_of, say
-from loresift_tui.wording.amounts import amount, share
+from loresift_tui.session import session_of
+from loresift_tui.wording import name_of
 from loresift_tui.wording.outcomes import quoted
 
 
-class Form(Dialog[Outcome]):
-    BINDINGS = [
-        key("ctrl+s,f2", "save", N_("Save"), id="form.save", hint=N_("save"), rank=1),
-        key("tab", "move(1)", N_("Next field"), id="form.next", hint=N_("next field")),
-        key("shift+tab", "move(-1)", N_("Previous field"), id="form.previous"),
-        key("ctrl+g,f4", "editor", N_("Use your own editor"), id="form.editor", hint=N_("editor")),
-        key("enter", "enter", N_("Save, from a one-line field"), id="form.enter"),
-    ]
-    AUTO_FOCUS = ""
-
+class Form(TypedForm[Edit]):
     def __init__(self, edit: Edit, *, external: bool = False) -> None:
-        """With `external`, the user's editor opens first, and the form only if saving fails."""
-        self._session = session_of(self)
-        super().__init__(
-            _heading(edit, store_label(self._session.project, edit.store)), classes="large"
-        )
-        self._edit, self._external, self._saving = edit, external, False
-        self._rows = {name: FieldRow(edit.fields[name], text) for name, text in edit.texts.items()}
-        self._shown = {name: row.control.value for name, row in self._rows.items()}
-        self._status = Bar(self._status_line)
-        self._trouble = ""
-
-    def compose_body(self) -> ComposeResult:
-        yield VerticalScroll(*self._rows.values(), can_focus=False)
-        yield self._status
+        heading = _heading(edit, store_label(session_of(self).project, edit.store))
+        super().__init__(heading, edit, classes="large", external=external)
 
     def on_mount(self) -> None:
-        rows, edit = self._rows, self._edit
-        first = rows.get("body") if edit.entry or edit.replaces else None
-        self.set_focus((first or next(iter(rows.values()))).control)
         self._session.changed.subscribe(self, lambda _none: self._catch_up())
         self._catch_up()
-        if self._external:
-            self.call_later(self.action_editor, then_save=True)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "enter" or not isinstance(self.focused, TextArea)
+    def action_enter(self) -> None:
+        """In a new entry's first lines, it goes on to the body that is still to be written."""
+        if self._edit.texts.get("body", "-").strip() or self._edit.entry:
+            self.action_save()
+        else:
+            self.action_move(1)
 
-    @on(Input.Changed)
-    @on(TextArea.Changed)
-    @on(Chooser.Changed)
-    def _take_typing(self) -> None:
-        values = {name: row.control.value for name, row in self._rows.items()}
-        if typed := {name: text for name, text in values.items() if text != self._shown[name]}:
-            self._shown = values
-            self._edit.texts |= typed
-            self._tell("")
-            try:
-                self._edit.keep()
-            except OSError as error:
-                self._tell(_("No draft can be kept: {cause}").format(cause=error.strerror))
+    async def _save(self) -> Outcome | None:
+        return await save(self._session, self._edit)
 
-    def _show_texts(self) -> None:
-        for name, row in self._rows.items():
-            if (text := self._edit.texts[name]) != self._shown[name] and (
-                text or not isinstance(row.control, Chooser)
-            ):
-                row.control.value = self._shown[name] = text
-        self._status.redraw()
+    def _go_on_from(self, outcome: Outcome) -> None:
+        if outcome.entries:
+            self._edit.saved_as(outcome.entries[0])
+
+    def _first_field(self) -> str:
+        edit = self._edit
+        has_text = (edit.entry or edit.replaces) and edit.body in edit.fields
+        return edit.body if has_text else super()._first_field()
+
+    def _is_worth_saving(self) -> bool:
+        return super()._is_worth_saving() or self._edit.replaces is not None
 
     def _catch_up(self) -> None:
         edit = self._edit
@@ -97,87 +55,6 @@ class Form(Dialog[Outcome]):
             message = _("Someone else has changed the {fields} too. Saving shows both.")
             self._tell(message.format(fields=", ".join(map(name_of, clashes))))
         self._show_texts()
-
-    def _tell(self, trouble: str) -> None:
-        self._trouble = trouble
-        self._status.redraw()
-
-    def _status_line(self, width: int) -> list[Item]:
-        field = self._edit.fields.get("body")
-        count: list[Span] = []
-        if field:
-            size = field.size(as_value(field, self._edit.texts["body"]))
-            over = field.limit is not None and size > field.limit
-            words = (
-                share(size, field.limit, field.unit) if field.limit else amount(size, field.unit)
-            )
-            count = [(_("too long:") + " " + words, "bad strong") if over else (words, "muted")]
-        return [Item(spread([(self._trouble, "warn")], count, width))]
-
-    def action_move(self, step: int) -> None:
-        controls = [row.control for row in self._rows.values()]
-        at = next((at for at, control in enumerate(controls) if control is self.focused), 0)
-        self.set_focus(controls[(at + step) % len(controls)])
-
-    def action_enter(self) -> None:
-        """In a new entry's first lines, it goes on to the body that is still to be written."""
-        if self._edit.texts.get("body", "-").strip() or self._edit.entry:
-            self.action_save()
-        else:
-            self.action_move(1)
-
-    def action_editor(self, *, then_save: bool = False) -> None:
-        self._take_typing()
-        trouble = None
-        with self.app.suspend():
-            try:
-                run_editor(self._edit)
-            except Refusal as refusal:  # raised any further, it would leave the app suspended
-                trouble = say(refusal.reason)
-        self._show_texts()
-        if trouble:
-            self._session.complain(trouble)
-        elif then_save:
-            self.action_save()
-
-    @flow()
-    async def action_save(self) -> None:
-        if self._saving:
-            return None
-        self._take_typing()
-        if not self._edit.changed and self._edit.replaces is None:
-            self._session.say(_("Nothing changed"))
-            return self._finish(None)
-        self._saving, typed = True, dict(self._shown)
-        try:
-            outcome = await save(self._session, self._edit)
-        finally:
-            self._saving = False
-        if outcome and typed == self._shown:
-            return self._finish(outcome)
-        if outcome and outcome.entries:  # the user typed on while a lock was held
-            self._edit.saved_as(outcome.entries[0])
-        return self._show_texts()
-
-    @flow()
-    async def action_cancel(self) -> None:
-        self._take_typing()
-        if not self._edit.changed:
-            return self._finish(None)
-        answers = {"s": _("save"), "k": _("keep as a draft"), "d": _("discard")}
-        advice = [para(_("A draft is offered again when you next edit this, or start loresift."))]
-        match await Choice(_("Your changes are not saved"), advice, answers).ask():
-            case "s":
-                self.action_save()
-            case "k":
-                self.dismiss(None)
-            case "d":
-                self._finish(None)
-        return None
-
-    def _finish(self, outcome: Outcome | None) -> None:
-        self._edit.discard()
-        self.dismiss(outcome)
 
 
 def _heading(edit: Edit, store: str) -> str:

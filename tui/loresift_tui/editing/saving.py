@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from loresift.change import Add, Change, Outcome
 from loresift.entry import Entry
 from loresift_tui.editing.edit import Edit
+from loresift_tui.editing.typed import Typed
 from loresift_tui.i18n import _
 from loresift_tui.safe_text import shown_line
 from loresift_tui.screens.dialogs import Choice, confirm
@@ -46,19 +47,24 @@ async def _as_update(edit: Edit) -> Change | None:
         if await confirm(_("This entry is gone"), text, _("save as a new entry")):
             return Add(edit.store.key, edit.draft(), force=True)
         return None
-    for name, theirs in edit.catch_up(current).items():
+    return edit.change() if await settle(edit, edit.catch_up(current)) else None
+
+
+async def settle(edit: Typed, clashes: Mapping[str, str]) -> bool:
+    """Ask about each field that someone else changed too. False to go back to the form."""
+    for name, theirs in clashes.items():
         mine = edit.texts[name]
         heading = _("Someone else changed the {field} too").format(field=name_of(name))
         answers = {"m": _("keep mine"), "t": _("take theirs")}
         if joint := {"text": "\n\n", "line": " ", "list": ", "}.get(edit.fields[name].type):
             answers["b"] = _("edit both")
         if (answer := await Choice(heading, _versions(theirs, mine), answers).ask()) is None:
-            return None
+            return False
         edit.base[name] = theirs
         edit.texts[name] = {"m": mine, "t": theirs, "b": f"{mine}{joint}{theirs}"}[answer]
         if answer == "b":
-            return None
-    return edit.change()
+            return False
+    return True
 
 
 async def _as_new(session: Session, edit: Edit, twin: Entry | None) -> Change | None:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from loresift.entry import Entry
 from loresift.fields import Field
-from loresift.selection import HOST_CAPS, Selection
+from loresift.selection import HOST_CAPS, Ask, Selection
 from loresift.stores.store import Store
 from loresift_tui.i18n import N_, _
 from loresift_tui.keys import key
@@ -19,6 +19,7 @@ from loresift_tui.screens.dialogs import Option, Picker, Prompt
 from loresift_tui.session import flow
 from loresift_tui.text.spans import Line, fit, para, spread, width_of
 from loresift_tui.views.base import entitle
+from loresift_tui.views.baseline import BaselineRow, baseline_rows
 from loresift_tui.views.context_page import context_page
 from loresift_tui.views.entries import EntryView
 from loresift_tui.views.entry_page import entry_page
@@ -39,7 +40,9 @@ class Divider:
     """None for the store's heading; else it is the cut, with this many entries below it."""
 
 
-Row = Entry | Divider
+Row = Entry | Divider | BaselineRow
+_Block = tuple[str, bool]
+"""What has a budget: a store's key, and whether its baseline is meant."""
 
 
 class Context(EntryView[Row]):
@@ -72,7 +75,8 @@ class Context(EntryView[Row]):
     def __init__(self) -> None:
         super().__init__(RowList(self._paint, _identify), classes="stacked")
         self._selections: Mapping[str, Selection] = {}
-        self._budgets: dict[str, int] = {}
+        self._baselines: Mapping[str, Sequence[BaselineRow]] = {}
+        self._budgets: dict[_Block, int] = {}
         self._request = self._host = ""
 
     @property
@@ -86,9 +90,23 @@ class Context(EntryView[Row]):
     async def update(self) -> None:
         stores = [s for s in self.session.stores_in_sight() if not s.snapshot.unreadable]
 
+        def work_out() -> dict[str, list[BaselineRow]]:
+            rows = ((s.key, [*baseline_rows(s, self._ask(s, baseline=True))]) for s in stores)
+            return {key: found for key, found in rows if found}
+
+        await self._show(stores)
+        # The entries don't wait for git.
+        if (baselines := await self.session.run("git", work_out)) != self._baselines:
+            self._baselines = baselines
+            await self._show(stores)
+
+    async def _show(self, stores: Sequence[Store]) -> None:
         def select() -> tuple[dict[str, Selection], list[Row]]:
             chosen = {store.key: self._select(store) for store in stores}
-            return chosen, [row for store in stores for row in _rows(store, chosen[store.key])]
+            rows: list[Row] = []
+            for store in stores:
+                rows += [*self._baselines.get(store.key, ()), *_rows(store, chosen[store.key])]
+            return chosen, rows
 
         self._selections, rows = await self.session.run("rows", select)
         empty = [para(_("There is no memory to send. Memories says why."), "muted")]
@@ -115,6 +133,11 @@ class Context(EntryView[Row]):
             return self.page.show(())
         selection = self._selections[store.key]
         self.session.look_at(store)
+        if isinstance(row, BaselineRow):
+            self.page.show(row.page(), keep_scroll=keep_scroll)
+            return entitle(
+                self.page, _("Left out") if row.part else _("What a session starts with")
+            )
         if isinstance(row, Entry) and selection.mark(row) not in ("full", "partial"):
             text = entry_page(store, row, selection)
             self.page.show(text)
@@ -163,17 +186,17 @@ class Context(EntryView[Row]):
 
     @flow()
     async def action_budget(self) -> None:
-        if store := self._store:
-            budget = str(self._selections[store.key].budget)
+        if current := self._budget():
+            block, budget = current
             advice = _("See what another budget would let in. Nothing is saved.")
-            if typed := await Prompt(_("Try a budget"), advice, budget, _BUDGET).ask():
-                self._budgets[store.key] = _BUDGET.parse(typed)
+            if typed := await Prompt(_("Try a budget"), advice, str(budget), _BUDGET).ask():
+                self._budgets[block] = _BUDGET.parse(typed)
                 self.update()
 
     def action_nudge(self, direction: int) -> None:
-        if store := self._store:
-            budget = self._budgets.get(store.key, self._selections[store.key].budget)
-            self._budgets[store.key] = max(round(budget * _NUDGE**direction), 10)
+        if current := self._budget():
+            block, budget = current
+            self._budgets[block] = max(round(budget * _NUDGE**direction), 10)
             self.update()
 
     @flow()
@@ -187,17 +210,32 @@ class Context(EntryView[Row]):
         self._budgets, self._request, self._host = {}, "", ""
         self.update()
 
-    def _select(self, store: Store) -> Selection:
+    def _budget(self) -> tuple[_Block, int] | None:
+        """The block under the cursor, and the budget that it is shown with."""
+        row, store = self.list.current, self._store
+        if store is None:
+            return None
+        block = store.key, isinstance(row, BaselineRow)
+        budget = row.budget if isinstance(row, BaselineRow) else self._selections[store.key].budget
+        return block, self._budgets.get(block, budget)
+
+    def _ask(self, store: Store, *, baseline: bool = False) -> Ask:
         ask, traits = store.ask(), store.source.traits
-        trial = replace(
+        return replace(
             ask,
-            budget=self._budgets.get(store.key),
+            budget=self._budgets.get((store.key, baseline)),
             request=self._request if self._request and traits.takes_request else None,
             host=self._host if self._host and traits.servable else ask.host,
         )
-        return store.selection() if trial == ask else store.select(trial)
+
+    def _select(self, store: Store) -> Selection:
+        trial = self._ask(store)
+        is_usual = trial == replace(store.ask(), now=trial.now)
+        return store.selection() if is_usual else store.select(trial)
 
     def _paint(self, row: Row, width: int) -> Line:
+        if isinstance(row, BaselineRow):
+            return row.paint(store_label(self.project, row.store), width)
         if isinstance(row, Divider):
             return self._divider(row, width)
         selection = self._selections[row.store]
@@ -235,4 +273,6 @@ def _rows(store: Store, selection: Selection) -> Iterator[Row]:
 
 
 def _identify(row: Row) -> Hashable:
+    if isinstance(row, BaselineRow):
+        return BaselineRow, row.store.key, row.part and row.part.name
     return row.key if isinstance(row, Entry) else (row.store.key, row.left_out is not None)

@@ -14,14 +14,15 @@ from loresift.reason import Problem
 from loresift_tui.i18n import N_, _, ngettext
 from loresift_tui.keys import key
 from loresift_tui.labels import store_label
+from loresift_tui.safe_text import one_line
 from loresift_tui.session import flow
 from loresift_tui.text.spans import BLANK, Line, Para, para
 from loresift_tui.views import memory_rows
 from loresift_tui.views.arrangement import GROUPINGS, ORDERS, Group, Row, arrange, flatten, identify
 from loresift_tui.views.base import entitle
+from loresift_tui.views.documents import DocumentView
 from loresift_tui.views.entry_page import entry_page
 from loresift_tui.views.entry_row import entry_row
-from loresift_tui.views.marking import MarkingView
 from loresift_tui.widgets.row_list import RowList
 
 if TYPE_CHECKING:
@@ -31,9 +32,10 @@ if TYPE_CHECKING:
 _FETCH_AHEAD = 80
 
 
-class Memories(MarkingView[Row]):
+class Memories(DocumentView[Row]):
     BINDINGS = [
         key("slash", "search", N_("Search and filter"), id="search", hint=N_("search"), rank=2),
+        key("D", "search('is:doc ')", N_("Search the project's documents"), id="docs.search"),
         key(
             "escape",
             "clear",
@@ -102,7 +104,7 @@ class Memories(MarkingView[Row]):
         same = found and self._found and found.query == self._found.query
         if found is None and self._found and self.entry:
             self._wanted = self._wanted or self.entry.key
-        self._found = found
+        self._found, self.matcher = found, found.matcher if found else None
         self._show(cursor=None if same or found is None else 0)
 
     def reveal(self, keys: Sequence[Key]) -> None:
@@ -121,6 +123,9 @@ class Memories(MarkingView[Row]):
         self.follow(outcome)
 
     def read_current(self, *, keep_scroll: bool = False) -> None:
+        if document := self.document:
+            self.page.show(self.document_page(document), keep_scroll=keep_scroll)
+            return entitle(self.page, one_line(document.id))
         row, project = self.list.current, self.project
         text: Iterable[Para] = ()
         store = None
@@ -131,7 +136,7 @@ class Memories(MarkingView[Row]):
                 entry,
                 store.selection(),
                 finding=self._suspects.get(row.key),
-                matcher=self._found.matcher if self._found else None,
+                matcher=self.matcher,
             )
         elif isinstance(row, Group):
             text = memory_rows.group_page(project, row)
@@ -141,7 +146,7 @@ class Memories(MarkingView[Row]):
         self.page.show(text, keep_scroll=keep_scroll)
         store = store or self.session.store or next(iter(project.stores), None)
         self.session.look_at(store)
-        entitle(self.page, store_label(project, store) if store else "")
+        return entitle(self.page, store_label(project, store) if store else "")
 
     def entries_under(self, row: Row) -> Sequence[Entry]:
         return row.entries if isinstance(row, Group) else super().entries_under(row)
@@ -168,14 +173,14 @@ class Memories(MarkingView[Row]):
         if message.again or isinstance(self.list.current, Group):
             self.action_enter()
 
-    async def action_search(self) -> None:
+    async def action_search(self, query: str | None = None) -> None:
         from loresift_tui.views.search_box import SearchBox
 
         if self._box is None:
             self._box = SearchBox(self.list, self.show_found)
             await self._pane.mount(self._box, before=self.list)
         self.back_to_list()
-        self._box.begin()
+        self._box.begin(query)
 
     def action_clear(self) -> None:
         if self.marked:
@@ -273,7 +278,7 @@ class Memories(MarkingView[Row]):
         asides = [_("{count:,} marked").format(count=len(self.marked))] * bool(self.marked)
         if self._found:
             title, asides = self._found.title, [*asides, *self._found.asides]
-        entitle(self._pane, title if total else "", " · ".join(asides))
+        entitle(self._pane, title if total or self._found else "", " · ".join(asides))
 
     def _paint(self, row: Row, width: int) -> Line:
         now, found = self.project.env.clock(), self._found
@@ -281,6 +286,10 @@ class Memories(MarkingView[Row]):
             return memory_rows.group_row(row, self._is_folded(row), width, now)
         if isinstance(row, Problem):
             return memory_rows.problem_row(row, width)
+        if self.is_document(row):
+            from loresift_tui.views.document_page import document_row
+
+            return document_row(row, width, self.matcher)
         store = self.project.candidates.get(row.store)
         return entry_row(
             row,
@@ -290,5 +299,5 @@ class Memories(MarkingView[Row]):
             marked=row.key in self.marked,
             suspect=row.key in self._suspects,
             score=found.scores.get(row.key) if found else None,
-            matcher=found.matcher if found else None,
+            matcher=self.matcher,
         )

@@ -53,7 +53,10 @@ class SearchBox(LineInput):
         self._rows, self._show = rows, show
         self._shown: Found | None = None
 
-    def begin(self) -> None:
+    def begin(self, query: str | None = None) -> None:
+        if query is not None:
+            self.value = query
+            self.cursor_position = len(query)
         self.placeholder = _('words, "a phrase", -not, tag:, is:, age:>30d')
         self.display = True
         self.screen.set_focus(self)

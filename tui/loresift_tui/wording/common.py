@@ -40,7 +40,7 @@ MESSAGES = {
     "origin.profile": N_("the DSH profile, {path}"),
     "project.not-a-folder": N_("{path} is not a folder."),
     "project.unknown-source": N_("There is no source “{source}”. Use one of: {choices}."),
-    "record.conflict": N_("Someone else changed {fields} meanwhile. Nothing was written."),
+    "record.conflict": N_("Someone else changed {fields:name} meanwhile. Nothing was written."),
     "record.same-file": N_("Another change in this step also writes {path}. Make them one by one."),
     "record.unsupported": N_("A {format} store has no {record}."),
     "redo.nothing": N_("There is nothing to redo."),

@@ -33,8 +33,8 @@ def say_handoff(handoff: Handoff, now: int) -> str:
 def details(section: Section, item: Item, now: int) -> Iterator[tuple[str, str]]:
     """What an item holds besides its main text. The values are stored text."""
     typed = [field.name for field in section.fields]
-    for name, value in item.items():
-        if name != typed[0]:
+    for name in dict.fromkeys([*typed, *item]):
+        if name != typed[0] and (value := item.get(name)):
             time = None if name in typed else parse_time(value)
             yield name_of(name), age(time, now) if time else value
 
@@ -48,6 +48,8 @@ def journal_cells(revision: Revision, now: int) -> tuple[str, str, str, str]:
 
 def say_baseline(baseline: Baseline) -> Iterator[str]:
     yield from map(say, baseline.notes)
+    if not baseline.text:
+        return
     figures = {"tier": baseline.tier, "used": baseline.used, "budget": baseline.budget}
     yield say(why("state.baseline-tier", **figures))
     if dropped := [part.name for part in baseline.parts if not part.kept]:

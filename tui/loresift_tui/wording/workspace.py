@@ -52,6 +52,7 @@ MESSAGES = {
     "state.baseline-tier": N_("Tier {tier}: {used} of {budget} tokens."),
     "state.detached": N_("HEAD is detached at {head}, so the state may not apply."),
     "state.fresh": N_("Git hasn't moved since: {branch} at {head}."),
+    "state.no-commit": N_("The repository has no commit yet to check the state against."),
     "state.no-repository": N_("There is no git repository to check the state against."),
     "state.not-started": N_("No baseline is sent until the project state is started."),
     "state.other-branch": N_("Written on {then}; the branch is now {now}."),
@@ -59,11 +60,25 @@ MESSAGES = {
     "state.unknown-field": N_("The state's {section:name} has no {name}. It has: {choices}."),
     "state.unknown-section": N_("The state has no {name}. It has: {choices}."),
     "state.unstamped": N_("The state names no commit yet. A handoff records one."),
+    "tool.document-cut": N_("The text was cut short. Read it a section at a time."),
+    "tool.no-part": N_("update needs remove, clear, or one of these parts: {choices}."),
     "workspace.none": N_("None of these stores keeps project state or documents."),
+}
+
+PARTS = {
+    "task": N_("What is being worked on now."),
+    "progress": N_("How far it has come. A handoff replaces this."),
+    "next": N_("What to do next, in order."),
+    "blockers": N_("What holds the work up."),
+    "decisions": N_("What has been settled, and where that is written."),
+    "invariants": N_("What must stay true, whatever changes."),
+    "openQuestions": N_("What is not settled yet. An agent gets these only if it asks."),
+    "touched": N_("The files that the task concerns. They steer which memories are recalled."),
 }
 
 NAMES = {
     "state": N_("project state"),
+    "rev": N_("the project state"),
     "handoff": N_("handoff"),
     "propose": N_("propose"),
     "state_update": N_("update"),
@@ -94,7 +109,7 @@ NAMES = {
     "verifiedBy": N_("verified by"),
     "fresh": N_("fresh"),
     "advanced": N_("git has moved on"),
-    "branch-changed": N_("another branch"),
+    "branch-changed": N_("git differs"),
     "current": N_("current"),
     "accepted": N_("accepted"),
     "proposal": N_("proposal"),

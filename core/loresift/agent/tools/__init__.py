@@ -6,10 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from loresift.agent.served import Served
-from loresift.agent.tools import memory
+from loresift.agent.tools import documents, memory, state
 from loresift.agent.tools.base import Tool
 
-TABLE: Sequence[Callable[[Served], Tool[Any] | None]] = (memory.offer,)
+TABLE: Sequence[Callable[[Served], Tool[Any] | None]] = (
+    memory.offer,
+    state.offer,
+    documents.offer,
+)
 """Each gives its tool for a store, or None where it has no use."""
 
 

@@ -28,6 +28,7 @@ _MOST_DOCUMENTS = 60
 _DRIFT = {
     "state.no-repository": (74, "There is no repository to check it against."),
     "state.detached": (20, "HEAD is detached at {head}."),
+    "state.no-commit": (24, "The repository has no commit yet."),
     "state.unstamped": (50, "It names no commit."),
     "state.other-branch": (25, "It was written on {then}; the branch is now {now}."),
     "state.advanced": (23, "{branch} has moved from {then} to {now} since."),
@@ -69,15 +70,16 @@ def pieces(
 
 
 def fit(
-    all_pieces: Sequence[Piece], brief: int, full: int, cap: int | None, served: bool
+    all_pieces: Sequence[Piece], brief: int, full: int, room: int | None, served: bool
 ) -> Baseline:
     """Try the `full` budget; if that keeps nothing beyond the bare facts, the `brief` one."""
     tier, budget, kept = "L1", full, _within(all_pieces, full)
     if not any(name in kept for name in _FULL_TIER_PARTS):
         tier, budget, kept = "L0", brief, _within(all_pieces, brief)
     texts = {piece.name: sanitize(piece.text) if served else piece.text for piece in all_pieces}
-    while utf16_size(text := _render(texts, kept, served)) > (cap or math.inf) and kept:
+    while room is not None and kept and utf16_size(_render(texts, kept, served)) > room:
         kept.pop()
+    text = _render(texts, kept, served) if kept else ""
     parts = tuple(Part(p.name, texts[p.name], p.cost, p.name in kept) for p in all_pieces)
     return Baseline(text, tier, parts, sum(part.cost for part in parts if part.kept), budget)
 

@@ -37,7 +37,8 @@ def freshness(stored: Mapping[str, Any], now: Checkout | None) -> Freshness:
     if now is None:
         return Freshness("unknown", why("state.no-repository"))
     if now.detached:
-        return Freshness("branch-changed", why("state.detached", head=now.head or "HEAD"))
+        cause = why("state.detached", head=now.head) if now.head else why("state.no-commit")
+        return Freshness("branch-changed", cause)
     if stored["branch"] is None or stored["head"] is None:
         return Freshness("unknown", why("state.unstamped"))
     if stored["branch"] != now.branch:

@@ -9,7 +9,7 @@ from posixpath import basename, splitext
 from loresift.entry import Entry
 from loresift.reason import Refusal
 from loresift.sources import front_matter
-from loresift.sources.workspace import Heading
+from loresift.sources.workspace import Heading, section_under
 
 STATUSES = ("current", "accepted", "proposal", "deprecated", "history", "draft")
 KINDS = ("spec", "guide", "decision", "proposal", "history", "readme", "reference")
@@ -85,10 +85,8 @@ def section_text(body: str, found: Sequence[Heading], wanted: str) -> str | None
     wanted = wanted.lstrip("# ").strip().lower()
     equal = (heading for heading in found if heading.title.lower() == wanted)
     containing = (heading for heading in found if wanted in heading.title.lower())
-    if not (first := next(equal, None) or next(containing, None)):
-        return None
-    ends = (later.line for later in found if later.line > first.line and later.level <= first.level)
-    return "\n".join(body.split("\n")[first.line : next(ends, None)]).rstrip()
+    first = next(equal, None) or next(containing, None)
+    return section_under(first, found, body) if first else None
 
 
 def _without_closing_hashes(text: str) -> str:

@@ -32,6 +32,9 @@ SECTIONS = (
     Section("progress", (Field("summary", "text", "", limit=_MAX_TEXT), _VERIFIED_BY), False),
     *map(_list, ("next", "blockers", "decisions", "invariants", "openQuestions", "touched")),
 )
+NOTE = Section(
+    "handoff", (Field("summary", "text", "", required=True, limit=_MAX_TEXT), _VERIFIED_BY), False
+)
 _BY_NAME = {section.name: section for section in SECTIONS}
 
 

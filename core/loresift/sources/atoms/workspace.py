@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import asdict, replace
 
 from loresift.change import SetRecord
+from loresift.entry import Entry
 from loresift.reason import Refusal, why
 from loresift.report import Diagnosis
 from loresift.selection import Ask
@@ -22,6 +23,7 @@ from loresift.sources.workspace import (
     Baseline,
     Freshness,
     Handoff,
+    Heading,
     Item,
     Passage,
     Proposal,
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 
 
 class AtomsWorkspace(Workspace):
+    note = sections.NOTE
     sections = sections.SECTIONS
 
     def __init__(self, source: AtomsSource) -> None:
@@ -62,7 +65,7 @@ class AtomsWorkspace(Workspace):
 
         return freshness(self._stored()["git"], read_checkout(self._layout.root))
 
-    def baseline(self, ask: Ask) -> Baseline:
+    def baseline(self, ask: Ask, beside: int = 0) -> Baseline:
         from loresift.sources.atoms import baseline
         from loresift.sources.atoms.checkout import read_checkout
 
@@ -72,10 +75,12 @@ class AtomsWorkspace(Workspace):
         name = str(project.get("name") or (layout.root or layout.folder).name)
         pieces = baseline.pieces(name, stored, read_checkout(layout.root), self._listed(served))
         full = settings["l1Budget"] if ask.budget is None else ask.budget
-        block = baseline.fit([*pieces], min(settings["l0Budget"], full), full, ask.cap, served)
+        room = None if ask.cap is None else ask.cap - beside
+        block = baseline.fit([*pieces], min(settings["l0Budget"], full), full, room, served)
         if not settings["injectContext"]:
             return replace(block, text="", notes=(why("state.baseline-off"),))
-        if not (served or project.get("projectId")):
+        has_news = self.has_state() or len(block.parts) > 1
+        if not (has_news if served else project.get("projectId")):
             return replace(block, text="", notes=(why("state.not-started"),))
         return block
 
@@ -111,6 +116,11 @@ class AtomsWorkspace(Workspace):
 
     def documents(self) -> DocumentSource | None:
         return self._documents
+
+    def outline(self, document: Entry) -> Sequence[Heading]:
+        from loresift.sources.atoms.markdown import headings
+
+        return tuple(headings(document.body))
 
     def read(self, path: str, section: str | None = None, *, bounded: bool = False) -> Passage:
         from loresift.sources.atoms import markdown, proposals

@@ -102,7 +102,7 @@ def _print_matches(args: Namespace, words: Sequence[str], limit: int | None) -> 
 
 
 def _read(args: Namespace) -> int:
-    passage = load(args).workspaces.one().read(args.document, args.section)
+    passage = load(args).workspace().read(args.document, args.section)
     if args.json:
         headings = [{"level": h.level, "title": h.title} for h in passage.headings]
         print_json(document_json(passage.document) | {"headings": headings, "text": passage.text})
@@ -119,7 +119,7 @@ def _check(args: Namespace) -> int:
     from loresift_tui.cli.commands.doctor import diagnosis_json, print_diagnosis
 
     project = load(args)
-    found = project.workspaces.one().check()
+    found = project.workspace().check()
     if args.json:
         print_json([diagnosis_json(project, diagnosis) for diagnosis in found])
     elif not found:
@@ -140,7 +140,7 @@ def _propose(args: Namespace) -> int:
         entry = project.find(args.id)
         title, body = as_proposal(entry)
         near, project = project.store(entry.store), _whole(project)
-    proposal = project.workspaces.one(near).propose(args.title or title, body, args.to)
+    proposal = project.workspace(near).propose(args.title or title, body, args.to)
     if args.dry_run:
         return carry_out(args, project, [proposal.change])
     outcome = project.workspaces.save(proposal.change, "propose")

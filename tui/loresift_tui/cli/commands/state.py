@@ -80,7 +80,7 @@ def _add_patch_options(parser: ArgumentParser) -> None:
 
 def _show(args: Namespace) -> int:
     project = load(args)
-    workspace = project.workspaces.one()
+    workspace = project.workspace()
     state, freshness = workspace.state(), workspace.freshness()
     if args.json:
         print_json(_as_json(state, freshness))
@@ -93,7 +93,7 @@ def _show(args: Namespace) -> int:
 
 def _journal(args: Namespace) -> int:
     project = load(args)
-    journal, now = project.workspaces.one().state().journal, project.env.clock()
+    journal, now = project.workspace().state().journal, project.env.clock()
     if args.json:
         print_json(list(map(revision_json, journal)))
     else:
@@ -107,7 +107,7 @@ def _baseline(args: Namespace) -> int:
     from loresift_tui.wording.state import say_baseline
 
     project = load(args)
-    workspace = project.workspaces.one()
+    workspace = project.workspace()
     baseline = workspace.baseline(project.store(workspace.source.key).ask())
     if args.json:
         print_json(msgspec.to_builtins(baseline) | {"notes": list(map(say, baseline.notes))})
@@ -122,14 +122,14 @@ def _update(args: Namespace) -> int:
     if not (args.texts or args.remove or args.patch):
         args.parser.error(_("say what to change"))
     project = load(args)
-    workspace = project.workspaces.one()
+    workspace = project.workspace()
     change = workspace.update(_patch(args, workspace.sections), args.revision)
     return _save(args, project, workspace, change, "state")
 
 
 def _handoff(args: Namespace) -> int:
     summary, project = body_from(args.summary), load(args)
-    workspace = project.workspaces.one()
+    workspace = project.workspace()
     patch = _patch(args, workspace.sections)
     change = workspace.hand_off(summary, args.verified_by, patch, args.revision)
     return _save(args, project, workspace, change, "handoff")
