@@ -9,15 +9,15 @@ from loresift.project import Project
 from loresift.review import Arrival, text_of
 from loresift_tui.i18n import N_, _
 from loresift_tui.marks import MEANINGS
-from loresift_tui.safe_text import one_line, shown_line
+from loresift_tui.safe_text import shown_line
 from loresift_tui.text.diff import line_diff
 from loresift_tui.text.markdown import markdown
 from loresift_tui.text.spans import BLANK, Para, highlight, joined, para
 from loresift_tui.views.entry_page import byline
 from loresift_tui.views.entry_row import mark_span
 from loresift_tui.views.review.pair import pair
-from loresift_tui.views.review.queue import Item, Queue
-from loresift_tui.views.review.words import offer, reason_ink
+from loresift_tui.views.review.queue import Item
+from loresift_tui.views.review.words import reason_ink
 from loresift_tui.wording import name_of, say
 
 _OPINIONS = {
@@ -27,29 +27,27 @@ _OPINIONS = {
 }
 
 
-def card(project: Project, queue: Queue, item: Item, width: int) -> Iterator[Para]:
+def card(project: Project, item: Item, width: int) -> Iterator[Para]:
     entry, arrival = item.entry, item.arrival
     yield _headline(project, item)
     if item.finding:
         yield para(say(item.finding.evidence), "muted")
     if item.suggestion == "redact":
-        yield para(_("Forgetting it would leave the value in the undo history."), "muted")
+        yield para(_("Forgetting would leave it in the undo history."), "muted")
     if opinion := item.opinion:
         words = [(_(_OPINIONS[opinion.verdict]), "strong"), (" " + shown_line(opinion.comment), "")]
-        yield Para(words, [("» ", "accent")])
+        yield Para(words, [("› ", "accent")])
     yield BLANK
     if other := item.other:
         caption = _("The later entry") if item.suggestion == "supersede" else _("The one to keep")
         yield from pair(project, (entry, other), (_("This entry"), caption), width)
-    elif not (arrival and arrival.before is not None):
-        yield from _text(item)
-        yield Para(byline(entry, project.env.clock()))
     if arrival and arrival.before is not None:
         yield from [BLANK] * bool(other)
         yield from line_diff(arrival.before, text_of(entry))
+    elif not other:
+        yield from _text(item)
+    if not other:
         yield Para(byline(entry, project.env.clock()))
-    if item.is_open and (offers := list(_group_offers(queue, item))):
-        yield from (BLANK, *offers)
 
 
 def _headline(project: Project, item: Item) -> Para:
@@ -59,9 +57,11 @@ def _headline(project: Project, item: Item) -> Para:
     if finding := item.finding:
         parts.append([(name_of(finding.reason).capitalize(), reason_ink(item) + " strong")])
         parts.append([(_("sure") if finding.sure else _("likely"), "")])
+    if item.entry.pinned or item.entry.origin == "tool":
+        parts.append([(name_of("pinned" if item.entry.pinned else "tool"), "accent")])
     if item.is_open:
         mark = project.injection(item.entry)
-        words = _("takes up context") if mark in ("full", "partial") else _(MEANINGS[mark])
+        words = _("in the context") if mark in ("full", "partial") else _(MEANINGS[mark])
         parts.append([mark_span(mark), (words, "muted")])
     return Para(joined(parts))
 
@@ -90,17 +90,3 @@ def _text(item: Item) -> Iterator[Para]:
 
 def _has_own_title(entry: Entry) -> bool:
     return text_of(entry) != entry.body.strip()
-
-
-def _group_offers(queue: Queue, item: Item) -> Iterator[Para]:
-    for group in item.groups:
-        kind, name = group
-        if kind == "sure" or (count := len(list(queue.open_items(group)))) < 2:
-            continue
-        if kind == "cluster":
-            words = _("all {count:,} copies of that entry")
-        elif item.entry.extra.get("compaction"):
-            words = _("all {count:,} findings from compaction {name}")
-        else:
-            words = _("all {count:,} findings from session {name}")
-        yield offer(f"review.{kind}", words.format(count=count, name=one_line(name)[:8]))

@@ -6,24 +6,27 @@ from collections.abc import Iterator
 
 from loresift.project import Project
 from loresift_tui.i18n import _, ngettext
+from loresift_tui.keys import key_for
 from loresift_tui.labels import store_label
 from loresift_tui.safe_text import shown_line
 from loresift_tui.text.spans import BLANK, Para, joined, para
 from loresift_tui.views.entry_row import mark_span
 from loresift_tui.views.review.queue import Queue
 from loresift_tui.views.review.sitting import Sitting, Tally
-from loresift_tui.views.review.words import DONE, offer
+from loresift_tui.views.review.words import DONE
 from loresift_tui.wording import say
 from loresift_tui.wording.amounts import amount
 
 
 def ending(sitting: Sitting, queue: Queue, tally: Tally | None) -> Iterator[Para]:
     """Without a tally, verdicts are still being written or counted."""
-    left = len(list(queue.open_items()))
+    left = queue.left()
     yield _headline(sitting, queue, left)
     for store in sitting.project.stores:
         if cause := store.snapshot.unreadable:
             yield Para([(_("Not reviewed: {cause}").format(cause=say(cause)), "")], [("✗ ", "bad")])
+    if tally is None and sitting.verdicts:
+        yield para(_("Saving…") if sitting.unwritten else _("Counting…"), "muted")
     if tally and tally.words:
         counts = (f"{count:,} {_(DONE[word])}" for word, count in tally.words.most_common())
         yield Para(joined([(text, "")] for text in counts))
@@ -31,7 +34,7 @@ def ending(sitting: Sitting, queue: Queue, tally: Tally | None) -> Iterator[Para
     yield BLANK
     if left:
         words = ngettext("go to the one that is left", "go through the {count:,} left", left)
-        yield offer("review.rewind", words.format(count=left))
+        yield _offer("review.rewind", words.format(count=left))
     yield from _other_queue(sitting, queue)
     if tally and (count := len(tally.gained)):
         heading = ngettext(
@@ -47,8 +50,10 @@ def ending(sitting: Sitting, queue: Queue, tally: Tally | None) -> Iterator[Para
 
 def _headline(sitting: Sitting, queue: Queue, left: int) -> Para:
     if left:
-        return para(_("That was the last one."), "strong")
-    if not any(store.entries for store in sitting.project.stores):
+        return para(_("The end of the queue."), "strong")
+    if any(store.snapshot.unreadable for store in sitting.project.stores):
+        return para(_("Nothing is left in the stores that can be read."), "strong")
+    if not queue.items and not any(store.entries for store in sitting.project.stores):
         return para(_("There are no memories to review yet."), "strong")
     if queue is sitting.inbox:
         words = _("No agent has added or changed anything since your last review.")
@@ -58,7 +63,7 @@ def _headline(sitting: Sitting, queue: Queue, left: int) -> Para:
 
 
 def _freed(project: Project, tally: Tally) -> Iterator[Para]:
-    if tally.cleared_bytes:
+    if tally.cleared_bytes > sum(tally.freed.values()):
         size = amount(tally.cleared_bytes, "bytes")
         yield para(_("Cleared {amount} of text.").format(amount=size), "muted")
     for store, cost in tally.freed.items():
@@ -72,13 +77,17 @@ def _freed(project: Project, tally: Tally) -> Iterator[Para]:
 
 def _other_queue(sitting: Sitting, queue: Queue) -> Iterator[Para]:
     if queue is sitting.inbox:
-        id, count = "review.queue", len(list(sitting.findings.open_items()))
+        id, count = "review.queue", sitting.findings.left()
         words = ngettext("{count:,} finding is waiting", "{count:,} findings are waiting", count)
     else:
-        id, count = "review.inbox", len(list(sitting.inbox.open_items()))
+        id, count = "review.inbox", sitting.inbox.left()
         words = ngettext(
             "the inbox: {count:,} entry is new or changed",
             "the inbox: {count:,} entries are new or changed",
             count,
         )
-    yield offer(id, words.format(count=count)) if count else offer("back", _("back to Memories"))
+    yield _offer(id, words.format(count=count)) if count else _offer("back", _("back to Memories"))
+
+
+def _offer(id: str, words: str) -> Para:
+    return Para([(words, "muted")], [(key_for(id) + " ", "key")])

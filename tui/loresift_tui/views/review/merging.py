@@ -37,8 +37,8 @@ async def ask_merger(session: Session, entry: Entry, other: Entry | None) -> Mer
     if (other := other or await _pick_partner(session, entry)) is None:
         return None
     project = session.project
-    answers = {"enter": _("keep the other"), "t": _("keep this"), "b": _("join both texts")}
-    advice = _("One entry stays, and gets the tags, refs and pin of both.")
+    answers = {"enter": _("keep other"), "t": _("keep this"), "b": _("join both")}
+    advice = _("The one that stays gets both sets of tags and refs.")
     captions = _("This entry"), _("The other")
     text = [para(advice, "muted"), BLANK, *pair(project, (entry, other), captions, 0)]
     match await Choice(_("Merge"), text, answers).ask():

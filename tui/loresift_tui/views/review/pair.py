@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from itertools import zip_longest
 
 from loresift.entry import Entry
 from loresift.project import Project
@@ -16,13 +16,14 @@ from loresift_tui.views.entry_row import mark_span
 
 _LEAST_COLUMN = 32
 _GUTTER = (" │ ", "faint")
+_LEAST_SHARED = 0.3
 _LONGEST = 20_000
 
 
 def pair(
     project: Project, entries: tuple[Entry, Entry], captions: tuple[str, str], width: int
 ) -> Iterator[Para]:
-    texts = word_diff(*(_opening(text_of(entry)) for entry in entries))
+    texts = _differences(*(_opening(text_of(entry)) for entry in entries))
     apart = entries[0].store != entries[1].store
     left, right = (
         _side(project, entry, caption, text, apart)
@@ -39,8 +40,19 @@ def pair(
 
 def _side(project: Project, entry: Entry, caption: str, text: Line, apart: bool) -> Sequence[Para]:
     store = [(store_label(project, project.store(entry.store)), "muted")] * apart
-    heading = chain([mark_span(project.injection(entry))], joined([[(caption, "heading")], store]))
-    return Para(list(heading)), Para(text), Para(byline(entry, project.env.clock()))
+    heading = Para(joined([[(caption, "heading")], store]), [mark_span(project.injection(entry))])
+    return heading, Para(text), Para(byline(entry, project.env.clock()))
+
+
+def _differences(this: str, that: str) -> list[Line]:
+    """Where nearly every word differs, marks would only hinder reading: figures alone get one."""
+    sides = word_diff(this, that)
+    shared = sum(len(text.strip()) for text, ink in sides[0] if not ink)
+    if shared >= _LEAST_SHARED * min(len(this), len(that)):
+        return list(sides)
+    return [
+        [(text, ink if any(map(str.isdigit, text)) else "") for text, ink in side] for side in sides
+    ]
 
 
 def _opening(text: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from loresift.change import Outcome
-from loresift.entry import Entry
+from loresift.entry import Entry, Key
 from loresift.review import Arrival, Finding
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Item:
 
     @property
     def word(self) -> Word | None:
-        return self.verdict.words[self] if self.verdict else None
+        return verdict.words.get(self) if (verdict := self.verdict) else None
 
     @property
     def suggestion(self) -> Word:
@@ -77,8 +77,8 @@ class Verdict:
 
     def lift(self) -> None:
         for item in self.words:
-            if item.verdict is self:
-                item.verdict = None
+            if item.verdict in (self, None):
+                item.verdict, item.lapsed = None, False
 
 
 class Queue:
@@ -89,6 +89,7 @@ class Queue:
         self.is_loaded = False
         self._places: dict[Item, int] = {}
         self._groups: dict[Group, list[Item]] = {}
+        self._showing: dict[Key, list[Item]] = {}
 
     def __contains__(self, item: Item) -> bool:
         return item in self._places
@@ -100,6 +101,9 @@ class Queue:
     def open_items(self, group: Group | None = None) -> Iterable[Item]:
         items = self._groups.get(group, ()) if group else self.items
         return (item for item in items if item.is_open)
+
+    def left(self, group: Group | None = None) -> int:
+        return sum(1 for _item in self.open_items(group))
 
     def go_to(self, position: int) -> None:
         self.current = self.items[position] if position < len(self.items) else None
@@ -120,12 +124,18 @@ class Queue:
     def back(self) -> None:
         self.current = self._seek(-1, lambda item: item.takes_verdict) or self.current
 
+    def set_aside(self, key: Key) -> None:
+        """The entry is going or changing. What rests on it waits for the next review."""
+        for item in self._showing.get(key, ()):
+            item.lapsed = not item.verdict
+
     def take_in(self, fresh: Sequence[Item], *, rerank: bool = False) -> list[Item]:
         """Catch up with a review that has seen every verdict. Returns the items newly open.
 
         New items go to the end, unless `rerank` orders all that lies ahead as `fresh` is.
         """
         latest = {item.entry.key: item for item in self.items}
+        latest |= {item.entry.key: item for item in reversed(self.items) if item.is_open}
         ranked, opened = [], []
         for new in fresh:
             item = latest.get(new.entry.key)
@@ -157,8 +167,10 @@ class Queue:
 
     def _index(self) -> None:
         self._places = {item: place for place, item in enumerate(self.items)}
-        self._groups = {}
+        self._groups, self._showing = {}, {}
         for item in self.items:
+            for entry in filter(None, (item.entry, item.other)):
+                self._showing.setdefault(entry.key, []).append(item)
             for group in item.groups:
                 self._groups.setdefault(group, []).append(item)
 

@@ -14,8 +14,10 @@ from loresift.review import Finding, text_of
 from loresift.selection import Move, Selection
 from loresift.storage.folder import Progress
 from loresift.stores.store import Store
+from loresift_tui.i18n import ngettext
 from loresift_tui.session import Session
 from loresift_tui.views.review.queue import Item, Queue, Verdict, Word
+from loresift_tui.wording.outcomes import say_moves
 
 Plan = Callable[[], Sequence[Change]]
 
@@ -61,17 +63,12 @@ class Sitting:
 
     def pass_verdict(self, words: dict[Item, Word], plan: Plan) -> Awaitable[None]:
         """Mark the items at once, and write in the background. What is refused opens again."""
-        verdict, earlier = Verdict(words), next(iter(words)).verdict
-        verdict.impose()
-        self.verdicts.append(verdict)
+        earlier = next(iter(words)).verdict
         self.unwritten += 1
-        return self._record(verdict, earlier, plan)
+        return self._record(self._impose(Verdict(words)), earlier, plan)
 
     def note_edit(self, item: Item, outcome: Outcome) -> None:
-        verdict = Verdict({item: "edit"}, outcome)
-        verdict.impose()
-        self.verdicts.append(verdict)
-        self._remember(verdict, outcome)
+        self._remember(self._impose(Verdict({item: "edit"}, outcome)), outcome)
 
     def revert(self, outcome: Outcome) -> Verdict | None:
         """Follow an undo or a redo. Gives the verdict that it concerns, if it is one of ours."""
@@ -109,6 +106,14 @@ class Sitting:
         size = sum(len(text_of(entry).encode(errors="replace")) for entry in cleared)
         return Tally(words, size, freed, self._gained())
 
+    def _impose(self, verdict: Verdict) -> Verdict:
+        verdict.impose()
+        self.verdicts.append(verdict)
+        for item, word in verdict.words.items():
+            for queue in (self.findings, self.inbox) if word != "keep" else ():
+                queue.set_aside(item.entry.key)
+        return verdict
+
     async def _record(self, verdict: Verdict, earlier: Verdict | None, plan: Plan) -> None:
         try:
             outcome = await self._session.write(lambda: self._write(verdict, earlier, plan))
@@ -116,6 +121,11 @@ class Sitting:
             self.unwritten -= 1
             self._reopen_refused(verdict)
         self._remember(verdict, self._session.report(outcome))
+        if outcome.step and (count := len(verdict.words)) > 1:
+            # The step's own count includes the entries that took in a copy's tags.
+            done = ngettext("Accepted {count:,} finding", "Accepted {count:,} findings", count)
+            parts = done.format(count=count), *say_moves(outcome.moves)
+            self._session.say(" · ".join(parts), can_undo=True)
 
     def _write(self, verdict: Verdict, earlier: Verdict | None, plan: Plan) -> Outcome:
         project, (word, *more) = self.project, verdict.words.values()

@@ -23,12 +23,16 @@ from loresift_tui.views.review.sitting import Sitting, Tally
 from loresift_tui.widgets.row_list import RowList
 
 _LEAST_FOR_BOTH_PANES = 19
+_LEAST_FOR_PAGING = 12
 
 
 class Walk(View):
     BINDINGS = [
         key("space,down,j", "skip", N_("Skip for now"), id="review.skip", hint=N_("skip"), rank=1),
-        key("up,backspace", "step_back", N_("Go back one"), id="review.back", hint=N_("previous")),
+        key(
+            "up,backspace", "step_back", N_("Go back one"), id="review.back",
+            hint=N_("previous"), rank=1,
+        ),
         key("g,home", "rewind", N_("Go to the first one left"), id="review.rewind"),
         key("G,end", "finish", N_("Go to the summary"), id="review.finish"),
         key("J,pagedown", "read_on(1)", N_("Scroll the text down"), id="review.down"),
@@ -145,6 +149,8 @@ class Walk(View):
 
     def redraw(self) -> None:
         queue, project = self.queue, self.project
+        if (height := self._list.size.height) < _LEAST_FOR_PAGING:
+            self._list.top = queue.position - height // 4  # what comes next stays in sight
         self._list.move_to(queue.position)
         self._list.redraw()
         title, where = _("Inbox") if self.in_inbox else _("Review"), ""
@@ -154,18 +160,18 @@ class Walk(View):
             place = _("{place:,} of {count:,}")
             place = place.format(place=queue.position + 1, count=len(queue.items))
             title, where = f"{title} · {place}", store_label(project, store)
-            self._desk.show(item, partial(card, project, queue, item))
+            self._desk.show(queue, partial(card, project, item))
         elif queue.is_loaded:
-            self._desk.show(None, lambda _width: ending(self.sitting, queue, self._tally))
+            self._desk.show(queue, lambda _width: ending(self.sitting, queue, self._tally))
         else:
-            self._desk.show(None, lambda _width: [para(_("Reviewing…"), "muted")])
+            self._desk.show(queue, lambda _width: [para(_("Reviewing…"), "muted")])
         entitle(self._desk, title, where)
         self._count()
         self.set_class(queue.current is None, "-ended")
         self.refresh_bindings()
 
     def _count(self) -> None:
-        left, sure = (len(list(self.queue.open_items(group))) for group in (None, SURE))
+        left, sure = self.queue.left(), 0 if self.in_inbox else self.queue.left(SURE)
         words = _("{left:,} left, {sure:,} sure") if sure else _("{left:,} left")
         entitle(self._list, words.format(left=left, sure=sure))
 
@@ -198,7 +204,8 @@ class Walk(View):
         if sitting.unwritten:
             return
         self.has_model = await session.run("read", lambda: opinion.available(sitting.project))
-        found = await session.run_long("review", _("Reviewing"), sitting.find)
+        label = "" if sitting.findings.is_loaded else _("Reviewing")
+        found = await session.run_long("review", label, sitting.find)
         if not take_in(sitting.findings, found):
             return
         if self.in_inbox or self.queue.current is None:

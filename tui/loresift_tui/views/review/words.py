@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from loresift.review.finding import HARMFUL
 from loresift_tui.i18n import N_, _
-from loresift_tui.keys import key_for
-from loresift_tui.text.spans import Para, Span
+from loresift_tui.text.spans import Span
 from loresift_tui.views.review.queue import Item, Word
 from loresift_tui.wording import name_of
 
@@ -13,7 +12,7 @@ SUGGESTED: dict[Word, str] = {
     "keep": N_("Keep it"),
     "forget": N_("Forget it"),
     "retire": N_("Retire it: it stays on file, but isn't sent"),
-    "merge": N_("Forget this copy; the other gets its tags and refs"),
+    "merge": N_("Merge this copy into the one to keep"),
     "supersede": N_("Mark it as replaced by the later entry"),
     "fix-ref": N_("Point it to the new path"),
     "redact": N_("Erase the credential (asks first)"),
@@ -43,8 +42,3 @@ def badge(item: Item) -> Span:
 
 def reason_ink(item: Item) -> str:
     return "bad" if item.finding and item.finding.reason in HARMFUL else "warn"
-
-
-def offer(id: str, words: str) -> Para:
-    """A key, and what it does."""
-    return Para([(words, "muted")], [(key_for(id) + " ", "key")])
