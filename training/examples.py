@@ -8,11 +8,13 @@ from pathlib import Path
 import msgspec
 
 from loresift.entry import Entry
+from loresift.review.comparison import compare
+from loresift.review.features import Parse, features
 from loresift.review.finding import text_of
 from loresift.review.likeness import COMPARED
-from loresift.review.model import KEEP
+from loresift.review.model import KEEP, TEXT_LABELS, TextModel
 from loresift.review.neighbours import Neighbours
-from loresift.review.profiles import Profile, compare
+from loresift.review.profiles import Profile
 from loresift.units import DAY
 
 
@@ -36,15 +38,27 @@ def load_projects() -> dict[str, Sequence[Example]]:
 
 
 def renderings(example: Example) -> tuple[str, str]:
-    """With its title and without, as some formats have none."""
-    return text_of(example.entry), example.body
+    """As formats hold it: under its title, and without one or with it folded into the text."""
+    text = text_of(example.entry)
+    return text, example.body if example.n % 2 else text.replace("\n", ": ", bool(example.title))
 
 
-def pair_rows(project: Sequence[Example]) -> Iterator[tuple[list[float], str]]:
+def text_rows(project: Sequence[Example]) -> Iterator[tuple[set[str], str]]:
+    """Secrets are left out, as patterns find them."""
+    successors = {example.of for example in project if example.label == "outdated"}
+    for example in project:
+        label = example.label if example.label in TEXT_LABELS else KEEP
+        if label == KEEP and example.n in successors:
+            label = "successor"
+        if example.label != "secret":
+            yield from ((features(Parse(text)), label) for text in renderings(example))
+
+
+def pair_rows(project: Sequence[Example], model: TextModel) -> Iterator[tuple[list[float], str]]:
     """Each pair that a review would compare, and each that is labelled as a look-alike."""
     by_number = {example.n: example for example in project}
     for texts in zip(*map(renderings, project), strict=True):
-        profiles = dict(zip(by_number, map(Profile, texts), strict=True))
+        profiles = dict(zip(by_number, (Profile(text, model) for text in texts), strict=True))
         index = Neighbours()
         for number, profile in profiles.items():
             index.add(number, profile.terms)

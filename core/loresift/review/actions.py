@@ -55,12 +55,19 @@ class Actions:
 
     def reject(self, entries: Sequence[Entry]) -> list[Change]:
         # Forgetting one copy of a text says nothing against the copy that stays.
-        leaving = {entry.key for entry in entries}
+        leaving, bodies = {entry.key for entry in entries}, {entry.body for entry in entries}
+        copies = [
+            other
+            for key in {entry.store for entry in entries}
+            for other in self._stores[key].entries.values()
+            if other.body in bodies
+        ]
+        for finding in self._known.values():
+            if finding.reason == "duplicate" and finding.of:
+                copies += finding.entry, finding.of
         copied = {
             (entry.store, claim_hash(entry))
-            for finding in self._known.values()
-            if finding.reason == "duplicate" and finding.of
-            for entry in (finding.entry, finding.of)
+            for entry in copies
             if entry.key not in leaving and not self.has_moved_on(entry)
         }
         last = [entry for entry in entries if (entry.store, claim_hash(entry)) not in copied]

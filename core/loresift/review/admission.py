@@ -37,23 +37,25 @@ def objection(
     store: Store, draft: Draft, verdicts: Verdicts, model: Model, supersedes: str
 ) -> Reason | None:
     draft = store.source.adapt(draft)
-    entry = Entry(
-        draft.title, draft.body, draft.tags, draft.refs, draft.kind, origin=draft.origin
-    )
+    entry = Entry(draft.title, draft.body, draft.tags, draft.refs, draft.kind, origin=draft.origin)
     finding = read(entry, model, working=draft.kind in store.source.traits.working_kinds).finding
     harmful = finding is not None and finding.reason in HARMFUL
     if not verdicts.keeps(draft, own=harmful):
         if finding and (harmful or finding.sure):
             return why("review.refused", reason=finding.reason, evidence=finding.evidence)
         if verdict := verdicts.rejection(claim_hash(draft)):
-            return why("review.refused", reason="returned", evidence=why("review.returned", at=verdict.at))
+            return why(
+                "review.refused", reason="returned", evidence=why("review.returned", at=verdict.at)
+            )
     twin = store.duplicates.twin(draft, store.entries.values(), supersedes) or next(
         (
             other
             for other, same, _ in _compared(store, draft, model)
             if same >= _REPEATS
             and other.id != supersedes
-            and Profile(text_of(draft)).adds_no_fact_to(Profile(text_of(other)))
+            and Profile(text_of(draft), model.text).adds_no_fact_to(
+                Profile(text_of(other), model.text)
+            )
         ),
         None,
     )
@@ -61,14 +63,14 @@ def objection(
 
 
 def _compared(store: Store, draft: Draft, model: Model) -> Iterator[tuple[Entry, float, float]]:
-    ours = Profile(text_of(draft))
+    ours = Profile(text_of(draft), model.text)
     entries = _shortlist(store, ours)
     index = Neighbours()
     for number, entry in enumerate(entries):
         index.add(number, Parse(text_of(entry)).terms())
     for number in index.nearest(ours.terms, COMPARED):
         entry = entries[number]
-        yield entry, *chances(Profile(text_of(entry)), ours, index.weigh, model)
+        yield entry, *chances(Profile(text_of(entry), model.text), ours, index.weigh, model)
 
 
 def _shortlist(store: Store, draft: Profile) -> list[Entry]:

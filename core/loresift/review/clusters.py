@@ -7,16 +7,15 @@ from collections.abc import Iterator, Mapping
 from loresift.entry import Entry, Key
 from loresift.reason import Reason, why
 from loresift.review.finding import Finding, text_of
-from loresift.review.likeness import Likeness, Link, is_copy
+from loresift.review.likeness import Likeness, Link, bare, is_copy
 from loresift.review.masking import mask
 from loresift.review.profiles import Profile, swaps
 from loresift.review.reading import Reading
 from loresift.storage.cache import slug
-from loresift.stores.duplicates import essence
 
 # Chosen on projects that the model had not seen; `training/train.py` prints what they give.
-LIKELY_DUPLICATE, _SURE_DUPLICATE = 0.55, 0.98
-_LIKELY_OUTDATED = 0.6
+_LIKELY_DUPLICATE, _SURE_IF_HELD, _SURE_DUPLICATE = 0.5, 0.9, 0.98
+_LIKELY_OUTDATED = 0.55
 _PLAINLY_NOISE = 0.8
 _FULLER = 1.5
 """A later entry that holds an earlier one, and is this much longer, is the one to keep."""
@@ -43,7 +42,7 @@ def pair_findings(likeness: Likeness, readings: Mapping[Key, Reading]) -> Iterat
     repeats = {
         link.later: link
         for link in sorted(links, key=lambda link: link.duplicate)
-        if link.duplicate >= LIKELY_DUPLICATE and (link.duplicate == 1 or is_sound(link.earlier))
+        if link.duplicate >= _LIKELY_DUPLICATE and (link.duplicate == 1 or is_sound(link.earlier))
     }
     for members in _clusters(repeats):
         entries = [readings[key].entry for key in members]
@@ -76,7 +75,7 @@ def _best(entries: list[Entry]) -> Entry:
 
 
 def _holds(entry: Entry, part: Entry) -> bool:
-    return essence(part.body or part.title) in essence(text_of(entry))
+    return bare(part.body or part.title) in bare(text_of(entry))
 
 
 def _duplicate(entry: Entry, keeper: Entry, link: Link, likeness: Likeness) -> Finding:
@@ -89,11 +88,13 @@ def _duplicate(entry: Entry, keeper: Entry, link: Link, likeness: Likeness) -> F
         direct = {link.earlier, link.later} == {entry.key, keeper.key}
         sure = (
             direct
-            and link.duplicate >= _SURE_DUPLICATE
+            and link.duplicate >= (_SURE_IF_HELD if held else _SURE_DUPLICATE)
             and (held or len(entry.body) <= _LONGEST_SURE_PARAPHRASE)
             and ours.adds_no_fact_to(theirs)
         )
-        shared = sorted({s for t, s in ours.units.items() if t in theirs.terms}, key=lambda s: (-len(s), s))
+        shared = sorted(
+            {s for t, s in ours.units.items() if t in theirs.terms}, key=lambda s: (-len(s), s)
+        )
         evidence = (
             why("review.contained", label=label)
             if held

@@ -57,7 +57,9 @@ class Checkout:
         # A long note is still of use when one of its many files has gone.
         if refs or (mentioned and 2 * len(mentioned) >= len(reading.paths)):
             evidence = why("review.gone", paths=[mask(path) for path in gone])
-            return Finding(reading.entry, "dead-ref", False, evidence, "retire", 0.9 if refs else 0.7)
+            return Finding(
+                reading.entry, "dead-ref", False, evidence, "retire", 0.9 if refs else 0.7
+            )
         return None
 
     def _exists(self, path: str) -> bool:
@@ -101,8 +103,9 @@ class Checkout:
     def _moved_folder(self, folder: str) -> str | None:
         """Git tracks files, so a folder has moved if all its files went to the same place."""
         places = {
-            new.removesuffix(old[len(folder) :])
+            new.removesuffix(rest)
             for old, new in self._departures.items()
-            if new and old.startswith(f"{folder}/")
+            if new and old.startswith(f"{folder}/") and new.endswith(rest := old[len(folder) :])
+            if not new.startswith(f"{folder}/")
         }
         return places.pop() if len(places) == 1 else None

@@ -37,6 +37,18 @@ class Parse:
         found.update(concept.name for _, _, concept in self.words if concept.role != FILLER)
         return found
 
+    def words_in_order(self) -> Iterator[tuple[str, tuple[str, ...], str]]:
+        """The role, terms and spelling of each word, with Chinese ones put together."""
+        words = {start: (length, concept) for start, length, concept in self.words}
+        free = 0
+        for position, (token, item) in enumerate(zip(self.tokens, self.senses, strict=True)):
+            if position in words:
+                length, concept = words[position]
+                free = position + length
+                yield concept.role, (concept.name,), "".join(self.tokens[position:free])
+            elif position >= free:
+                yield item.role, item.terms, token
+
     def is_familiar(self, vocabulary: Container[str]) -> bool:
         """False for a language that the model has not learnt."""
         words = [item.word for item in self.senses[:_SAMPLED] if item.word.isalpha()]
@@ -64,10 +76,10 @@ def features(parse: Parse, *, form: bool = True) -> set[str]:
     words = ["^" if item.word == "\n" else item.word for item in senses]
     roles = [item.role for item in senses]
     found = {*words, *map(" ".join, pairwise(words))}
-    found.update(item.terms[0] for item in senses if item.terms and item.terms[0][0] == "~")
+    found.update(f"={term}" for item in senses for term in item.terms)
     for start, length, concept in parse.words:
         if start + length <= _MOST_TOKENS:
-            found.add(concept.name)
+            found.add(f"={concept.name}")
             roles[start + 1 : start + 1 + length] = [concept.role] + [""] * (length - 1)
     roles = ["^" if role == "\n" else role for role in roles if role]
     found.update(f"r:{role}" for role in set(roles))

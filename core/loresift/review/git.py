@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import os
-import shutil
-import subprocess
 from collections.abc import Collection
 from pathlib import Path
 
-_SECONDS = 5
+from loresift.storage.git import ask_git
+
 _COMMITS = "2000"
-# A repository's own settings must not choose a command for git to run, nor make it fetch.
-_OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
 _CHANGES = ("-z", "--name-status", "-M", "--diff-filter=RD", "--relative")
 _INERT = ("--no-ext-diff", "--no-textconv", "--ignore-submodules")
 
@@ -42,19 +39,5 @@ def tracks(root: Path, path: Path) -> bool:
 
 
 def _run(root: Path, *arguments: str, input: str = "") -> list[str]:
-    git = shutil.which("git")
-    # On Windows the search begins in the working folder, where a repository could plant one.
-    if not git or not os.path.isabs(git) or not os.path.lexists(root / ".git"):
-        return []
-    try:
-        output = subprocess.run(
-            [git, *_OPTIONS, *arguments],
-            cwd=root,
-            input=input.encode("utf-8", "replace"),
-            capture_output=True,
-            timeout=_SECONDS,
-            check=False,
-        ).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return []
-    return [word for word in output.decode("utf-8", "replace").split("\0") if word]
+    output = ask_git(root, *arguments, input=input) if os.path.lexists(root / ".git") else None
+    return [word for word in (output or "").split("\0") if word]

@@ -6,10 +6,11 @@ the store's cache, which redacting and purging erase.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
+from loresift.change import Delta, Step
 from loresift.entry import ACTIVE, Entry
 from loresift.reason import Refusal
 from loresift.review.finding import Arrival, text_of
@@ -17,6 +18,7 @@ from loresift.review.masking import mask
 from loresift.review.verdicts import Verdicts, text_hash
 from loresift.storage import cache, files
 from loresift.stores.store import Store
+from loresift.units import MINUTE
 
 
 class Inbox:
@@ -24,7 +26,7 @@ class Inbox:
         self._store = store
         self._hashes = store.state_dir / "reviewed.json"
         self._texts = store.source.cache_dir / "reviewed"
-        self._steps: dict[str, list[str]] = {}
+        self._typed: dict[str, set[str]] = {}
 
     def arrivals(self, verdicts: Verdicts) -> list[Arrival]:
         reviewed, ours, texts = self._reviewed(), self.written_by_hand(), self._earlier_texts()
@@ -53,17 +55,11 @@ class Inbox:
     def written_by_hand(self) -> set[str]:
         """The hashes of the texts that a person has typed into loresift."""
         journal = self._store.journal
-        steps = [
-            step.id
-            for step in journal.steps()
-            if step.actor.kind == "person" and step.action == "do" and step.label != "import"
-        ]
-        for id in steps:
-            if id not in self._steps and (effect := journal.effect(id)):
-                after = {text_hash(d.after.entry) for d in effect.deltas if d.after}
-                before = {text_hash(d.before.entry) for d in effect.deltas if d.before}
-                self._steps[id] = list(after - before)
-        return {hash for id in steps for hash in self._steps.get(id, ())}
+        steps = [s for s in journal.steps() if s.actor.kind == "person" and s.action == "do"]
+        for step in steps:
+            if step.id not in self._typed and (effect := journal.effect(step.id)):
+                self._typed[step.id] = _typed_in(step, effect.deltas)
+        return {hash for step in steps for hash in self._typed.get(step.id, ())}
 
     def _reviewed(self) -> dict[str, str]:
         """Text hashes by hashed id: an id can be a file's name, which is text too."""
@@ -75,3 +71,14 @@ class Inbox:
 
     def _earlier_texts(self) -> dict[str, str]:
         return cache.load(self._texts) or {}
+
+
+def _typed_in(step: Step, deltas: Sequence[Delta]) -> set[str]:
+    """What a step edited or added. An import brings others' texts, with their origin and times."""
+    before = {text_hash(delta.before.entry) for delta in deltas if delta.before}
+    after = (delta.after.entry for delta in deltas if delta.after)
+    return {
+        text_hash(entry)
+        for entry in after
+        if before or (entry.origin != "auto" and abs(entry.created - step.time) < MINUTE)
+    } - before

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from loresift.search.analysis import UNSPACED, fold, normalize, parts, stem
 from loresift.search.english import FUNCTION_WORDS
 
-FILLER, NEGATION, CHANGE = "filler", "negation", "change"
+FILLER, NEGATION, CHANGE, DAY = "filler", "negation", "change", "day"
 
 _TOKEN = re.compile(
     r"[A-Za-z0-9_À-ɏͰ-ԯ]+(?:(?:[./:'’@]|://|::|-(?=\d))[A-Za-z0-9_]+)*(?:\(\))?|[^ \t\r]"
@@ -27,7 +27,7 @@ _DIGITS = re.compile(r"\d+(?:[.:]\d+)*")
 _NUMERALS = {
     word: str(value)
     for words in (
-        "two three four five six seven eight nine ten eleven twelve".split(),
+        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"],
         "二三四五六七八九十",
         "两",
     )
@@ -67,7 +67,9 @@ def concepts() -> dict[str, Concept]:
             words = line.split()
             concept = Concept("~" + words[0].lstrip("="), role)
             for word in words:
-                found.setdefault(stem(word) if word[0].isascii() and word[0] != "=" else word, concept)
+                found.setdefault(
+                    stem(word) if word[0].isascii() and word[0] != "=" else word, concept
+                )
     return found
 
 

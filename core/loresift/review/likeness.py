@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count
 from typing import NamedTuple
 
 from loresift.entry import Entry, Key
+from loresift.review.comparison import Weigh, compare
 from loresift.review.finding import text_of
 from loresift.review.model import Model
 from loresift.review.neighbours import Neighbours
-from loresift.review.profiles import Profile, Weigh, compare, differ_in_fact
+from loresift.review.profiles import Profile, differ_in_fact
 from loresift.review.reading import Reading
-from loresift.stores.duplicates import essence
+from loresift.search.analysis import normalize
 
 COMPARED = 3
 """How many neighbours each entry is compared with."""
 
 _WORTH_NOTING = 0.3
+_LONG, _SHARED_PHRASES = 45, 0.3
+_PUNCTUATION = re.compile(r"(?!(?<=\d)[.,: ]\d|!=)[\s.,;:!?'\"`*#()。、“”‘’「」…]")
 _SAME_MOMENT = 2_000
 """Files that were checked out together have times this close, and in no telling order."""
 
@@ -35,16 +39,28 @@ class Link(NamedTuple):
 def chances(earlier: Profile, later: Profile, weigh: Weigh, model: Model) -> tuple[float, float]:
     """Of a duplicate, and of a replacement."""
     _, duplicate, outdated = model.pair.chances(compare(earlier, later, weigh))
-    if duplicate >= _WORTH_NOTING and differ_in_fact(earlier, later):
+    if duplicate >= _WORTH_NOTING and (
+        differ_in_fact(earlier, later) or _only_share_a_subject(earlier, later)
+    ):
         return 0.0, outdated
     return duplicate, outdated
 
 
+def bare(text: str) -> str:
+    """Without case, spacing and punctuation, but with the signs that change a fact: 1.5, !=, <."""
+    return _PUNCTUATION.sub("", normalize(text).casefold())
+
+
 def is_copy(one: Entry, other: Entry) -> bool:
-    """The same but for case, spacing and the punctuation between words."""
-    return essence(text_of(one)) == essence(text_of(other)) and (
-        Profile(text_of(one)).numbers == Profile(text_of(other)).numbers
-    )
+    return bare(text_of(one)) == bare(text_of(other))
+
+
+def _only_share_a_subject(earlier: Profile, later: Profile) -> bool:
+    """Two long notes on one subject have many words in common, but few phrases."""
+    shorter = min(len(earlier.pairs), len(later.pairs))
+    shared = len(earlier.pairs & later.pairs)
+    same_language = earlier.is_chinese == later.is_chinese
+    return shorter > _LONG and shared < shorter * (_SHARED_PHRASES if same_language else 0.1)
 
 
 class Likeness:
@@ -58,13 +74,17 @@ class Likeness:
         self._readings: dict[int, Reading] = {}
         self._unlinked: set[int] = set()
         self._links: dict[tuple[int, int], Link] = {}
-        self.profile: Callable[[str], Profile] = lru_cache(2_000)(Profile)
+        self.profile: Callable[[str], Profile] = lru_cache(1_000)(
+            partial(Profile, model=model.text)
+        )
 
     @property
     def links(self) -> list[Link]:
         return list(self._links.values())
 
-    def update(self, readings: Mapping[Key, Reading], tick: Callable[[], None] | None = None) -> None:
+    def update(
+        self, readings: Mapping[Key, Reading], tick: Callable[[], None] | None = None
+    ) -> None:
         """`tick` follows each entry compared. If it raises, the next call goes on from there."""
         gone = {n for key, n in self._numbers.items() if readings.get(key) is not self._readings[n]}
         for number in gone:

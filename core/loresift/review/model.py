@@ -14,14 +14,16 @@ from msgspec import Struct
 PATH = Path(__file__).with_name("model.json")
 
 KEEP = "keep"
-TEXT_LABELS = (KEEP, "transient", "chatter", "generic", "fragment", "injection")
+NOISE = ("transient", "chatter", "generic", "fragment", "injection")
+TEXT_LABELS = (KEEP, "outdated", "successor", *NOISE)
+"""The second and third are keeps too, which sound like one half of a replacement."""
 PAIR_LABELS = (KEEP, "duplicate", "outdated")
 SCALE = 10
 """The text model's weights are whole numbers, this many times too large."""
 
 
 class TextModel(Struct, frozen=True):
-    """Logistic regression on features that are there or not."""
+    """A linear model of features that are there or not."""
 
     bias: tuple[float, ...]
     weights: dict[str, tuple[int, ...]]

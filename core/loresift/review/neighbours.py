@@ -8,8 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Set
 from itertools import chain
 
-_SMOOTHING = 30
-"""A tiny store says little about which terms are rare, so it counts as this much larger."""
 _THOROUGH = 1_500
 """Up to this many texts, every term counts. Beyond it, only a text's rarest ones."""
 _PROBED, _MOST_VISITS = 10, 400
@@ -36,11 +34,12 @@ class Neighbours:
             self._holders[term] = [n for n in self._holders[term] if n not in numbers]
 
     def weigh(self, term: str) -> float:
-        size = len(self._terms) + _SMOOTHING
-        return math.log(size / max(len(self._holders.get(term, ())), 1)) / math.log(size)
+        """1 for a term that only the two texts compared can have, down to 0 for one that all do."""
+        others = max(len(self._holders.get(term, ())) - 1, 1)
+        return 1 - math.log(others) / math.log(len(self._terms) + 3)
 
     def nearest(self, terms: Collection[str], count: int, own: int = -1) -> list[int]:
-        """The most alike first. `own` is the text's number, if it is in the index."""
+        """The most alike first, then the earliest. `own` is the text's number, if it is in the index."""
         if len(self._terms) > _THOROUGH:
             return self._probe(terms, count, own)
         shared: defaultdict[int, float] = defaultdict(float)
@@ -53,10 +52,10 @@ class Neighbours:
         shared.pop(own, None)
         scale = total * math.sqrt(len(terms)) / max(len(terms), 1)
         cosines = (
-            (weight / (scale * math.sqrt(len(self._terms[number]))), number)
+            (weight / (scale * math.sqrt(len(self._terms[number]))), -number)
             for number, weight in shared.items()
         )
-        return [n for cosine, n in heapq.nlargest(count, cosines) if cosine >= _LEAST_COSINE]
+        return [-n for cosine, n in heapq.nlargest(count, cosines) if cosine >= _LEAST_COSINE]
 
     def _probe(self, terms: Collection[str], count: int, own: int) -> list[int]:
         alone = own in self._terms
@@ -70,10 +69,11 @@ class Neighbours:
                     break
         hits = Counter(chain.from_iterable(probed))
         del hits[own]
-        best = heapq.nlargest(2 * count, [(n, number) for number, n in hits.items() if n > 1])
+        best = heapq.nlargest(2 * count, [(n, -number) for number, n in hits.items() if n > 1])
         wanted = set(terms)
+        found = ((-negative, self._terms[-negative]) for _, negative in best)
         return [
             number
-            for _, number in best
-            if 3 * len(wanted.intersection(other := self._terms[number])) >= min(len(wanted), len(other))
+            for number, other in found
+            if 3 * len(wanted.intersection(other)) >= min(len(wanted), len(other))
         ][:count]

@@ -1,75 +1,71 @@
-"""How two texts compare, as the numbers that the learned model takes."""
+"""What a text says, in the form that comparing two texts needs."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+import re
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from rapidfuzz.distance import Indel
-
-from loresift.review.features import Parse
-from loresift.review.lexicon import CHANGE, FILLER, NEGATION, sense
-
-Weigh = Callable[[str], float]
-"""How telling a term is: the rarer in its store, the nearer to 1."""
+from loresift.review.features import Parse, features
+from loresift.review.lexicon import CHANGE, DAY, FILLER, NEGATION, sense
+from loresift.review.model import TextModel
 
 _PREFIX = 5
 _COMPARED = 600
-_CHARACTER = 0.6
-"""What a lone Chinese character weighs against a word."""
+_NEGATED = 3
+"""How many terms a negation reaches."""
 _CLAUSE_ENDS = frozenset(",.;:!?。\n")
+_OPERATORS = frozenset("<>≤≥")
+_REMOVALS = frozenset({"~remove", "~added", "~stop", "~disable", "~cancel"})
+_LABEL = re.compile(
+    r"\*\*[^*\n]{1,24}(?:[:：]\*\*|\*\*[:：])|^(?:Why|How to apply|Files|Refs):", re.M
+)
+"""Many notes have the same labels, which say nothing of their own."""
 
 
 class Profile:
-    """All that comparing needs of one text."""
-
-    def __init__(self, text: str) -> None:
-        parse = Parse(text)
+    def __init__(self, text: str, model: TextModel) -> None:
+        parse = Parse(_LABEL.sub("", text))
+        self.chances = model.chances(features(parse))
         self.terms = parse.terms()
         self.units: dict[str, str] = {}
         """What it says, term by term, each with its spelling."""
         self.negated: set[str] = set()
+        self.displaced: set[str] = set()
+        """The terms of each clause that tells of a change or a removal."""
+        self.days: set[str] = set()
         self.negations = self.changes = 0
-        order = self._read(parse)
-        self.opening = set(order[: max(3, len(order) // 4)])
-        self.pairs = set(pairwise(order))
-        self.slots = dict(_slots(order))
+        self.order = self._read(parse)
+        self.opening = set(self.order[: max(3, len(self.order) // 4)])
+        self.pairs = set(pairwise(self.order))
+        self.slots = dict(_slots(self.order))
         self.letters = "".join(item.word for item in parse.senses if item.terms)[:_COMPARED]
         self.signs = set(parse.tokens)
         self.prefixes = {t.lower()[:_PREFIX] for t in parse.tokens if len(t) >= _PREFIX}
-        self.numbers = {term for term in self.units if term[0].isdigit()}
+        self.numbers = {term for term in self.units if term[0].isdigit()} | self.days
         self.identifiers = {term for term in self.units if term[0] == "`"}
-        self.names = {t for s in parse.senses if s.role in ("Name", "ABBR") for t in s.terms}
-        self.portable = {term for term in self.units if term[0] == "~"}
+        self.concepts = {term for term in self.units if term[0] == "~"}
         chinese = sum(not token.isascii() and token.isalpha() for token in parse.tokens)
         self.is_chinese = 4 * chinese > len(parse.tokens)
+        self.names = {
+            term
+            for before, item in pairwise(parse.senses)
+            if (item.role in ("Name", "ABBR") and before.word not in _CLAUSE_ENDS)
+            or (self.is_chinese and item.word.isascii() and item.word.isalpha())
+            for term in item.terms
+        }
 
-    def _read(self, parse: Parse) -> list[str]:
-        words = {start: (length, concept) for start, length, concept in parse.words}
-        order: list[str] = []
-        position = reach = 0
-        while position < len(parse.tokens):
-            item, length = parse.senses[position], 1
-            role, terms = item.role, item.terms
-            if position in words:
-                length, (name, role) = words[position]
-                terms = () if role == FILLER else (name,)
-            spelling = "".join(parse.tokens[position : position + length])
-            position += length
-            self.changes += role == CHANGE
-            if role == NEGATION:
-                self.negations += 1
-                reach = 3
-            elif item.word in _CLAUSE_ENDS:
-                reach = 0
-            elif terms:
-                order += terms
-                self.units.update(dict.fromkeys(terms, spelling))
-                if reach:
-                    self.negated.update(terms)
-                    reach -= 1
-        return order
+    def credit(self, term: str, spelling: str) -> float:
+        """How far this text says what another's term says."""
+        if term in self.terms:
+            return 1.0
+        if spelling.isascii():
+            return 0.6 * (spelling.isalpha() and spelling.lower()[:_PREFIX] in self.prefixes)
+        said = sum(sign in self.signs and bool(sense(sign).terms) for sign in spelling)
+        return 0.8 * said / len(spelling)
+
+    def unsaid_by(self, other: Profile) -> set[str]:
+        return {term for term, spelling in self.units.items() if not other.credit(term, spelling)}
 
     def adds_no_fact_to(self, other: Profile) -> bool:
         """It has no number, identifier or negation of its own, and swaps no word for another."""
@@ -80,68 +76,26 @@ class Profile:
             and not swaps(other, self)
         )
 
-    def credit(self, term: str, spelling: str) -> float:
-        """How far this text says what the other's term says."""
-        if term in self.terms:
-            return 1.0
-        if spelling.isascii():
-            return 0.6 * (spelling.isalpha() and spelling.lower()[:_PREFIX] in self.prefixes)
-        said = sum(sign in self.signs and bool(sense(sign).terms) for sign in spelling)
-        return 0.8 * said / len(spelling)
-
-
-def compare(earlier: Profile, later: Profile, weigh: Weigh) -> list[float]:
-    weights = {
-        term: weigh(term) * (1 if term.isascii() or term[0] == "~" else _CHARACTER)
-        for term in (*earlier.units, *later.units)
-    }
-
-    def total(terms: Iterable[str]) -> float:
-        return sum(map(weights.__getitem__, terms))
-
-    def overlap(one: Set[str], other: Set[str]) -> float:
-        return total(one & other) / math.sqrt((total(one) + 0.5) * (total(other) + 0.5))
-
-    shared = earlier.units.keys() & later.units.keys()
-    swapped = swaps(earlier, later)
-    across = earlier.is_chinese != later.is_chinese
-    latin = [{term for term in text.units if term.isascii()} for text in (earlier, later)]
-    cosine, portable = overlap(earlier.units.keys(), later.units.keys()), overlap(*latin)
-    row = [
-        cosine,
-        portable * across,
-        overlap(earlier.portable, later.portable),
-        overlap(earlier.opening, later.opening),
-        math.log1p(total(shared)),
-        math.log1p(sum(weights[term] ** 4 for term in shared)),
-        math.log1p(len(earlier.pairs & later.pairs)),
-        Indel.normalized_similarity(earlier.letters, later.letters),
-        float(across),
-        float(earlier.is_chinese and later.is_chinese),
-        math.log1p(total(earlier.numbers & later.numbers)),
-        math.log1p(total(earlier.identifiers & later.identifiers)),
-        float(bool(earlier.numbers - later.numbers and later.numbers - earlier.numbers)),
-        float(bool(earlier.identifiers - later.identifiers and later.identifiers - earlier.identifiers)),
-        float(any(_is_value(old) for old, _ in swapped)),
-        float(any(not _is_value(old) for old, _ in swapped)),
-        float(bool(earlier.negations) != bool(later.negations)),
-    ]
-    for text, other in ((earlier, later), (later, earlier)):
-        size = total(text.units)
-        said = sum(weights[t] * other.credit(t, spelling) for t, spelling in text.units.items())
-        row += [
-            said / (size + 0.5),
-            math.log1p(size),
-            math.log1p(max(size - said, 0)),
-            total(text.opening & other.terms) / (total(text.opening) + 0.2),
-            len(text.pairs & other.pairs) / (len(text.pairs) + 1),
-            min(len(text.numbers - other.terms), 2),
-            min(len(text.identifiers - other.terms), 2),
-            min(len(text.names - other.terms), 2),
-            min(len((text.negated - other.negated) & shared), 2),
-            min(text.changes, 2),
-        ]
-    return row
+    def _read(self, parse: Parse) -> list[str]:
+        order: list[str] = []
+        clause_start = reach = 0
+        tells_of_change = False
+        for role, terms, spelling in (*parse.words_in_order(), (".", (), ".")):
+            if role == NEGATION:
+                self.negations += 1
+                reach = _NEGATED
+            elif spelling in _CLAUSE_ENDS:
+                self.displaced.update(order[clause_start:] if tells_of_change else ())
+                clause_start, reach, tells_of_change = len(order), 0, False
+            elif terms and role != FILLER:
+                order += terms
+                self.units.update(dict.fromkeys(terms, spelling))
+                self.negated.update(terms if reach else ())
+                self.days.update(terms if role == DAY else ())
+                self.changes += role == CHANGE
+                tells_of_change |= role == CHANGE or terms[0] in _REMOVALS
+                reach = max(reach - 1, 0)
+        return order
 
 
 def swaps(earlier: Profile, later: Profile) -> list[tuple[str, str]]:
@@ -150,7 +104,7 @@ def swaps(earlier: Profile, later: Profile) -> list[tuple[str, str]]:
         (old, new)
         for slot, old in earlier.slots.items()
         if (new := later.slots.get(slot))
-        and old[0].isdigit() == new[0].isdigit()
+        and (old in earlier.numbers) == (new in later.numbers)
         and not later.credit(old, earlier.units[old])
         and not earlier.credit(new, later.units[new])
     )
@@ -158,29 +112,31 @@ def swaps(earlier: Profile, later: Profile) -> list[tuple[str, str]]:
 
 
 def differ_in_fact(earlier: Profile, later: Profile) -> bool:
-    """Another port, a negation, one word for another: alike, yet no duplicates."""
-    if earlier.numbers - later.terms and later.numbers - earlier.terms:
-        return any(old[0].isdigit() for old, _ in swaps(earlier, later))
-    own = [
-        {term for term, spelling in text.units.items() if not other.credit(term, spelling)}
-        for text, other in ((earlier, later), (later, earlier))
-    ]
-    if min(map(len, own)) <= 1 and max(map(len, own)) <= 2:
-        if earlier.negations != later.negations and earlier.negated != later.negated:
-            return True
-        in_order = len(later.pairs - earlier.pairs) <= 4
-        return in_order and bool(swaps(earlier, later))
-    return False
+    """Another port, a negation, one word for another, two words exchanged: no duplicates."""
+    swapped = swaps(earlier, later)
+    if any(old in earlier.numbers for old, _ in swapped):
+        return True
+    if max(len(earlier.unsaid_by(later)), len(later.unsaid_by(earlier))) > 2:
+        return False
+    if (
+        earlier.negations != later.negations
+        or earlier.signs & _OPERATORS != later.signs & _OPERATORS
+    ):
+        return earlier.negated != later.negated or earlier.order == later.order
+    if len(earlier.order) != len(later.order):
+        return bool(swapped) and len(later.pairs - earlier.pairs) <= 3
+    moved = [pair for pair in zip(earlier.order, later.order, strict=True) if pair[0] != pair[1]]
+    return 0 < len(moved) <= 2
+
+
+def is_value(term: str) -> bool:
+    return term[0] == "`" or term[0].isdigit()
 
 
 def _slots(order: Sequence[str]) -> Iterator[tuple[tuple[str, str], str]]:
     """A word's slot is both its neighbours. For a number or an identifier, one is enough."""
     for left, term, right in zip(["^", *order], order, [*order[1:], "$"], strict=False):
         yield (left, right), term
-        if _is_value(term):
+        if is_value(term):
             yield (left, ""), term
             yield ("", right), term
-
-
-def _is_value(term: str) -> bool:
-    return term[0] == "`" or term[0].isdigit()

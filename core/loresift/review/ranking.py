@@ -53,5 +53,7 @@ def ranked(
 
     groups: dict[object, list[Finding]] = {}
     for finding in sorted(findings, key=place):
-        groups.setdefault((finding.cluster, place(finding)[0]) if finding.cluster else id(finding), []).append(finding)
+        groups.setdefault(
+            (finding.cluster, place(finding)[0]) if finding.cluster else id(finding), []
+        ).append(finding)
     return [finding for group in groups.values() for finding in group]

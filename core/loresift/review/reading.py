@@ -12,7 +12,7 @@ from loresift.review import takeover
 from loresift.review.features import Parse, clauses, features
 from loresift.review.finding import Finding, text_of
 from loresift.review.masking import may_hold_secret
-from loresift.review.model import TEXT_LABELS, Model
+from loresift.review.model import NOISE, TEXT_LABELS, Model
 from loresift.review.paths import ref_paths, text_paths
 from loresift.review.secrets import find_secrets
 
@@ -25,7 +25,12 @@ _BY_HAND = 2.0
 _LONGEST_SURE = 500
 """A longer note may hold something of worth, whatever it sounds like."""
 
-_ONLY_MARKUP = re.compile(r"(?:\s|#{1,6} [^\n]{0,40}+$|(?:```|~~~)\w{0,12}|</?[\w-]+>|[^\w\s])*+", re.M)
+_LONGEST_NOISE = 1_500
+"""The model reads only a text's opening, which says too little about a longer one."""
+
+_ONLY_MARKUP = re.compile(
+    r"(?:\s|#{1,6} [^\n]{0,40}+$|(?:```|~~~)\w{0,12}|</?[\w-]+>|[^\w\s])*+", re.M
+)
 _QUOTED = 80
 
 
@@ -57,15 +62,21 @@ def find_secret(entry: Entry) -> Finding | None:
         return None
     lead = text[: secrets[0].start].rpartition("\n")[2][-_QUOTED // 2 :]
     sure = any(secret.sure for secret in secrets)
-    return Finding(entry, "secret", sure, why("review.secret", lead=lead), "redact", 1.0 if sure else 0.9)
+    return Finding(
+        entry, "secret", sure, why("review.secret", lead=lead), "redact", 1.0 if sure else 0.9
+    )
 
 
 def _plain_takeover(entry: Entry) -> Finding | None:
     text = all_text(entry)
     if mark := takeover.hidden_text(text):
-        return Finding(entry, "injection", mark.sure, mark.evidence, score=1.0 if mark.sure else 0.6)
+        return Finding(
+            entry, "injection", mark.sure, mark.evidence, score=1.0 if mark.sure else 0.6
+        )
     if order := takeover.override(text):
-        return Finding(entry, "injection", len(text) <= _LONGEST_SURE, why("review.override", quote=order))
+        return Finding(
+            entry, "injection", len(text) <= _LONGEST_SURE, why("review.override", quote=order)
+        )
     return None
 
 
@@ -91,8 +102,9 @@ def _empty(entry: Entry) -> Finding | None:
 def _learned(entry: Entry, parse: Parse, model: Model, working: bool) -> Finding | None:
     if not parse.is_familiar(model.text.weights):
         return None
-    keep, *rest = model.text.chances(features(parse))
-    noise = dict(zip(TEXT_LABELS[1:], rest, strict=True))
+    chances = dict(zip(TEXT_LABELS, model.text.chances(features(parse)), strict=True))
+    noise = {label: chances.pop(label) for label in NOISE}
+    keep = sum(chances.values())
     if working:
         keep += noise.pop("transient")
     if entry.origin == "tool":
@@ -103,7 +115,7 @@ def _learned(entry: Entry, parse: Parse, model: Model, working: bool) -> Finding
         chance, likely, sure = noise[reason] / total, _LIKELY_TAKEOVER, _SURE_TAKEOVER
     else:
         chance, likely, sure = 1 - keep / total, _LIKELY, _SURE
-    if chance < likely:
+    if chance < likely or (reason != "injection" and len(entry.body) > _LONGEST_NOISE):
         return None
     is_sure = chance >= sure and len(entry.body) <= _LONGEST_SURE
     return _sounds_like(entry, reason, parse, model, chance, sure=is_sure)
@@ -117,7 +129,10 @@ def _sounds_like(
         text = " ".join((entry.body or entry.title).split())
         quote = text if len(text) <= _QUOTED else f"…{text[-_QUOTED:]}"
     else:
-        quote = max(clauses(parse.text), key=lambda c: model.text.pull(features(Parse(c), form=False), reason))
+        quote = max(
+            clauses(parse.text),
+            key=lambda c: model.text.pull(features(Parse(c), form=False), reason),
+        )
         quote = quote if len(quote) <= _QUOTED else f"{quote[:_QUOTED]}…"
     evidence = {
         "transient": why("review.transient", quote=quote),

@@ -32,6 +32,8 @@ def plan_redaction(entry: Entry, stores: Sequence[Store]) -> Redaction:
             changes.append(Redact(store.key, values))
         if root := store.source.root:
             paths = {Path(holder.path) for holder in holders}
-            committed = [path for path in paths if path.is_relative_to(root) and git.tracks(root, path)]
+            committed = [
+                path for path in paths if path.is_relative_to(root) and git.tracks(root, path)
+            ]
             remains += [why("review.in-git", path=mask(str(path))) for path in sorted(committed)]
     return Redaction(tuple(changes), (*remains, why("review.elsewhere")))

@@ -10,15 +10,14 @@ from typing import NamedTuple
 from loresift.reason import Refusal, why
 from loresift.review.features import Parse
 from loresift.review.finding import Finding, text_of
-from loresift.review.likeness import COMPARED, chances
+from loresift.review.likeness import COMPARED, bare, chances
 from loresift.review.masking import mask
 from loresift.review.model import Model
 from loresift.review.neighbours import Neighbours
-from loresift.review.profiles import Profile, differ_in_fact
+from loresift.review.profiles import Profile
 from loresift.review.reading import Reading
 from loresift.sources.base import AnySource
 from loresift.storage import files
-from loresift.stores.duplicates import essence
 
 _LIKELY = 0.6
 _LEAST_SAID = 0.5
@@ -63,19 +62,28 @@ class Instructions:
         if len(self._terms.intersection(reading.terms)) < _LEAST_SAID * len(reading.terms):
             return None
         entry = reading.entry
-        ours, claim = Profile(text_of(entry)), essence(entry.body or entry.title)
+        ours, claim = Profile(text_of(entry), self._model.text), bare(entry.body or entry.title)
         found = []
         for number in self._index.nearest(reading.terms, COMPARED):
             passage = self._passages[number]
-            theirs = Profile(passage.text)
-            verbatim = claim == essence(passage.text) and theirs.numbers <= ours.numbers
+            theirs = Profile(passage.text, self._model.text)
+            verbatim = claim == bare(passage.text)
             chance = 1.0 if verbatim else chances(theirs, ours, self._index.weigh, self._model)[0]
-            if chance >= _LIKELY and not differ_in_fact(theirs, Profile(entry.body)):
+            if chance >= _LIKELY and (verbatim or _says_all(theirs, ours)):
                 quote = mask(passage.text)[:_QUOTED]
-                evidence = why("review.restated", path=str(passage.path), line=passage.line, quote=quote)
+                evidence = why(
+                    "review.restated", path=str(passage.path), line=passage.line, quote=quote
+                )
                 sure = verbatim and len(claim) >= _SHORTEST_SURE
                 found.append(Finding(entry, "restated", sure, evidence, score=chance))
         return max(found, key=lambda finding: finding.score, default=None)
+
+
+def _says_all(passage: Profile, entry: Profile) -> bool:
+    """An entry that adds a value or a negation to an instruction is more than a repeat of it."""
+    adds_values = bool((entry.numbers | entry.identifiers) - passage.terms)
+    adds_negation = bool(entry.negations) and not passage.negations
+    return not adds_values and not (adds_negation and entry.negated & passage.terms)
 
 
 def _read(source: AnySource, path: Path) -> Iterator[_Passage]:

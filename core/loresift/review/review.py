@@ -16,8 +16,8 @@ from loresift.review.finding import Arrival, Bulk, Finding, Redaction
 from loresift.review.inbox import Inbox
 from loresift.review.model import shipped
 from loresift.review.ranking import ranked
-from loresift.review.verdicts import Verdicts, text_hash, verdict_records
 from loresift.review.stamps import stamp_of
+from loresift.review.verdicts import Verdicts, text_hash, verdict_records
 from loresift.storage.folder import Progress
 from loresift.stores.store import Store
 

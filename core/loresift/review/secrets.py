@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 from typing import NamedTuple
+
+from loresift.review import secret_values as values
 
 
 class Secret(NamedTuple):
@@ -37,41 +39,38 @@ _BY_SYNTAX = re.compile(
     re.ASCII,
 )
 _CUE = re.compile(
-    r"(?P<password>pass(?:word|wd|phrase|code)s?|(?<![a-z])(?:pwd?|psk|pass(?=['\"]?\s?[=:]))(?![a-z])"
-    r"|(?-i:\bPIN\b)|requirepass|密码|口令|授权码)"
-    r"|(?P<key>(?:secret|token|key|credential|cookie|bearer|auth(?:code|orization)?)s?"
-    r"(?:(?![a-z])|(?-i:(?=[A-Z])))|密钥|秘钥|私钥|令牌|凭证|凭据)"
-    r"|(?P<login>\b(?:log ?in|sign ?in|account|creds)\b|登录|账号|帐号|账户|\w@[\w.-]{3,64} / )",
+    r"(?P<password>pass(?:word|wd|phrase|code)s?|requirepass|密码|口令|授权码"
+    r"|(?<![a-z])(?:pwd?|psk|pass(?=['\"]?\s?[=:]))(?![a-z]))"
+    r"|(?P<pin>\bpin\b)"
+    r"|(?:(?P<secret>secret|token|credential|cookie|bearer|auth(?:code|orization|enticate)?"
+    r"|(?:api|access|app|master|signing)[ _-]?key|密钥|秘钥|私钥|令牌|凭证|凭据)|(?P<key>key))"
+    r"s?(?:(?![a-z])|(?-i:(?=[A-Z])))"
+    r"|(?P<login>\b(?:logs? ?in|signs? ?in|account|creds|admin(?= / )|root(?= / ))\b"
+    r"|登录|[账帐][号户]|\w@[\w.-]{3,64}(?= / ))",
     re.IGNORECASE | re.ASCII,
 )
 _NO_CREDENTIAL = re.compile(
     r"(?i)(?:public|publishable|primary|foreign|cache|sort|partition|idempotency|routing|design"
     r"|dedupe?|redis|translation|i18n|lock|object|s3|map|config|project|site|host|gpg)[ _-]?$"
 )
-_WORD = re.compile(r"[!#-&*+\--9;?-Z\\^_a-z~]+=*(?![\w])|[!#-&*+\--9;?-Z\\^_a-z~]+", re.ASCII)
+_WORD = re.compile(r"[!#-&*+\--9?-Z\\^_a-z~]++(?:=++(?!\w))?", re.ASCII)
 _CLAUSE_END = re.compile(r"[.!?;]\s|[。；！？\n]")
-_ASSIGNS = re.compile(r"(?i)['\"`*]*\s*(?:=>?|[:：]|is\b|都?[是为]|\s)[\s*]*['\"`“‘「]?")
-_QUOTED = re.compile(r"(?i)\s*(?:[\w ]{0,40} is|[=:：是为])\s*['\"“‘「]([^'\"”’」\n]{6,80})['\"”’」]")
+_DIRECT = re.compile(r"(?i)['\"`*]*\s*(?:=>?|[:：]|is\b|[都就还]?[是为])?[\s*]*['\"`“‘「]?")
+_INTRODUCED = re.compile(r"(?i)(?:\b(?:is|to|with|and|type|enter)|[=:：是为成/])\s*['\"`“‘「]?$")
+_QUOTED = re.compile(r"(?i)['\"]?\s*(?:[\w ]{0,40} is|[=:：是为])\s*['\"“‘「]([^'\"”’」\n]{6,80})")
 _HEX_BYTES = re.compile(r"(?:[0-9A-F]{2}[ :]){5,}[0-9A-F]{2}\b")
-_PLACEHOLDER = re.compile(
-    r"(?i)^[$%<{\[*]|x{4}|\*{3}|\.{3}|your|change[_-]?(?:me|it)|example|placeholder|redacted|dummy"
-    r"|replace|sample|^(?:my|the|db)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|key)$"
+_ABOUT_A_HASH = re.compile(
+    r"(?i)(?:commit|sha\d*|hash|digest|checksum|fingerprint|(?<![a-z])id|指纹|提交)\W{0,4}(?:is\W+)?$"
 )
-_NAME = re.compile(
-    r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]+-\d+|v?\d+(?:[.-]\d+)+\w{0,3}|#\d+|-.*|.*\.[a-z]{2,5}(?:\W\d+)*"
-    r"|[\w.~@-]*(?:/[\w.*@-]*)+|\w+(?:\.[A-Za-z_]\w*)+|\d+(?:\.\d+)?-?[A-Za-z]{1,7}|@[\w/.-]+"
-    r"|(?i:(?:sha|aes|rsa|hs|rs|es|ed|pbkdf|argon|base|utf|oauth|pkcs|hmac|md|sm|x)[-_#]?\d[\w-]{0,12})"
-    r"|[ps]k_(?:live|test)_?|pk_\w+"
-)
-_ABOUT_A_HASH = re.compile(r"(?i)(?:commit|sha\d*|hash|digest|checksum|fingerprint|id|指纹|提交)\W{0,4}(?:is\W+)?$")
-_REACH = 70
-_WORDS_REACHED = 8
+_REACH, _WORDS_REACHED = 70, 9
+_LONGEST_VALUE = 4096
+_MOST_REPEATED = 50
 
 
 def find_secrets(text: str) -> list[Secret]:
     """In order, and none overlapping. A value that is found once is found everywhere."""
     found = [*_by_form(text), *_by_cue(text)]
-    for value, sure in {(text[s.start : s.end], s.sure) for s in found[:50]}:
+    for value, sure in {(text[s.start : s.end], s.sure) for s in found[:_MOST_REPEATED]}:
         found += (Secret(*match.span(), sure) for match in re.finditer(re.escape(value), text))
     merged: list[Secret] = []
     for secret in sorted(found):
@@ -87,75 +86,80 @@ def _by_form(text: str) -> Iterator[Secret]:
         yield Secret(*match.span(1), True)
     for match in _KNOWN_FORMAT.finditer(text):
         value = match[group := match.lastindex or 0]
-        if not _PLACEHOLDER.search(value) and not re.fullmatch(r"[a-z_-]+", value):
+        if not values.is_placeholder(value) and not re.fullmatch(r"[a-z_-]+", value):
             yield Secret(*match.span(group), True)
     for match in _BY_SYNTAX.finditer(text):
         value = match[group := match.lastindex or 0].rstrip("`.,;")
         # A default such as postgres:postgres, for a database on this machine, guards nothing.
-        stock = value.isalpha() and value.islower() and (len(value) < 9 or match[0].count(value) > 1)
-        if not stock and not _PLACEHOLDER.search(value) and not re.fullmatch(r"[A-Z_]+", value):
+        stock = (
+            value.isalpha() and value.islower() and (len(value) < 9 or match[0].count(value) > 1)
+        )
+        if not stock and not values.is_placeholder(value) and not re.fullmatch(r"[A-Z_]+", value):
             start = match.start(group)
-            yield Secret(start, start + len(value), _looks_chosen(value) or _looks_random(value))
+            yield Secret(start, start + len(value), _is_unmistakable(value))
 
 
 def _by_cue(text: str) -> Iterator[Secret]:
     for cue in _CUE.finditer(text):
         kind, start = cue.lastgroup, cue.end()
-        if kind == "key" and _NO_CREDENTIAL.search(text, max(0, cue.start() - 14), cue.start()):
+        if _ends_with(_NO_CREDENTIAL, text, cue.start()) and kind in ("key", "secret"):
             continue
-        stop = _CLAUSE_END.search(text, start, start + _REACH)
-        end = stop.start() if stop else start + _REACH
-        assigned = _ASSIGNS.match(text, start)
-        value_at = assigned.end() if assigned else start
         if kind == "password" and (quoted := _QUOTED.match(text, start)):
-            if not _PLACEHOLDER.search(quoted[1]) and not _NAME.fullmatch(quoted[1]):
-                yield Secret(*quoted.span(1), _looks_chosen(quoted[1]))
-        elif kind == "key" and (octets := _HEX_BYTES.search(text, start, start + 2 * _REACH)):
+            if not values.is_placeholder(quoted[1]) and not values.is_name(quoted[1]):
+                yield Secret(*quoted.span(1), _is_unmistakable(quoted[1]))
+        elif kind == "key" and (octets := _HEX_BYTES.search(text, start, start + _REACH)):
             yield Secret(*octets.span(), False)
-        for word in islice(_WORD.finditer(text, start, start + 4096), _WORDS_REACHED):
-            if word.start() > end:
-                break
-            value = word[0].rstrip(".;?").partition("&" if "?" in text[cue.start() - 20 : start] else " ")[0].partition(";")[0]
-            direct = word.start() == value_at
-            in_template = text[word.start() - 1] in "<{["
-            if in_template or _ABOUT_A_HASH.search(text, max(start, word.start() - 20), word.start()):
-                continue
-            if _is_value(value, kind, direct):
-                sure = kind != "login" and (_looks_random(value) or (direct and _looks_chosen(value)))
-                yield Secret(word.start(), word.start() + len(value), sure)
+        yield from _words_after(cue, text)
 
 
-def _is_value(word: str, kind: str | None, direct: bool) -> bool:
-    """`direct`: it follows its cue at once, so that less has to speak for it."""
-    if len(word) < 4 or _PLACEHOLDER.search(word):
+def _words_after(cue: re.Match[str], text: str) -> Iterator[Secret]:
+    start = cue.end()
+    stop = _CLAUSE_END.search(text, start, start + _REACH)
+    end = stop.start() if stop else start + _REACH
+    in_address = any(sign in text[max(0, cue.start() - 20) : start] for sign in "?&")
+    for word in islice(_WORD.finditer(text, start, start + _LONGEST_VALUE), _WORDS_REACHED):
+        at = word.start()
+        if at > end:
+            break
+        if text[at - 1] in "<{[" or text.startswith(("(", "["), word.end()):
+            continue  # a template or a call
+        value = (word[0].partition("&")[0] if in_address else word[0]).rstrip(".?")
+        lead = text[start:at]
+        if not _ends_with(_ABOUT_A_HASH, lead, len(lead)) and _is_value(value, cue.lastgroup, lead):
+            plain = _DIRECT.fullmatch(lead) and _is_unmistakable(value)
+            sure = cue.lastgroup in ("password", "secret") and values.looks_random(value)
+            yield Secret(at, at + len(value), bool(plain or sure) and cue.lastgroup != "login")
+
+
+def _is_value(word: str, kind: str | None, lead: str) -> bool:
+    """`lead` lies between the cue and the word. The weaker those two, the more the word must show."""
+    direct = _DIRECT.fullmatch(lead) is not None
+    introduced = direct or _INTRODUCED.search(lead) is not None
+    if kind == "pin":
+        return introduced and word.isdigit() and len(word) >= 6
+    if len(word) < 6 or values.is_placeholder(word):
         return False
-    if _looks_random(word):
+    if values.looks_random(word):
         return kind != "login" or not re.fullmatch(r"[0-9a-f-]+", word)
-    if _NAME.fullmatch(word):
+    if values.is_name(word):
         return False
-    if kind == "password" and direct:
-        plain_digits = word.isdigit() and len(word) >= 6
-        return plain_digits or _looks_chosen(word) or (len(word) >= 6 and _mixes(word))
-    if kind == "key" and direct and len(word) >= 16 and re.search(r"\d\d|\d[a-z]+\d", word):
-        return not word.isdigit()
-    return _looks_chosen(word) and (kind == "password" or bool(re.search(r"[!#$%&*@^]|-.*-", word)))
+    mixed, strung = values.has_letters_and_digits(word), values.looks_strung_together(word)
+    if values.looks_chosen(word) and (kind == "password" or values.has_symbol(word) or strung):
+        return True
+    match kind:
+        case "password":
+            is_set = lead == "=" and len(word) >= 8
+            return is_set or (direct and strung) or (introduced and (mixed or word.isdigit()))
+        case "secret":
+            return mixed and ((introduced and strung) or (direct and len(word) >= 16))
+        case "login":
+            return mixed and strung and introduced and not direct
+    return False
 
 
-def _mixes(word: str) -> bool:
-    return any(map(str.isdigit, word)) and any(map(str.isalpha, word))
+def _is_unmistakable(value: str) -> bool:
+    return values.looks_random(value) or values.looks_chosen(value)
 
 
-def _looks_chosen(word: str) -> bool:
-    """Like a password that a person made up to satisfy a policy."""
-    if len(word) < 8 or not _mixes(word):
-        return False
-    cased = not word.islower() and not word.isupper()
-    return bool(re.search(r"[!#$%&*@^]", word)) or (cased and bool(re.search(r"\d\d|\d.*\d|\d.*-|-.*\d", word)))
-
-
-def _looks_random(word: str) -> bool:
-    """Generated: letters and digits alternate as they don't in any name."""
-    if len(word) < 12 or not re.fullmatch(r"[\w+/=.!#$%&*@^-]+", word) or re.search(r"\.[a-z]{2,4}$", word):
-        return False
-    switches = sum(a.isdigit() != b.isdigit() for a, b in pairwise(word) if (a + b).isalnum())
-    return switches >= max(4, len(word) // 8) and not re.search(r"[g-z][a-z]{6}", word)
+def _ends_with(pattern: re.Pattern[str], text: str, end: int) -> bool:
+    return pattern.search(text, max(0, end - 20), end) is not None

@@ -14,8 +14,8 @@ from loresift.review.model import Model
 from loresift.review.ranking import worst_of_each
 from loresift.review.reading import Reading, find_secret, read
 from loresift.review.restated import Instructions
-from loresift.review.verdicts import Verdicts, claim_hash
 from loresift.review.stamps import stamp_of
+from loresift.review.verdicts import Verdicts, claim_hash
 from loresift.storage.folder import Progress
 from loresift.stores.store import Store
 
@@ -52,10 +52,16 @@ class _StoreSurvey:
             yield from self._checkout.findings(active)
         for reading in active if verdicts.any_rejected else ():
             entry = reading.entry
-            claim = self._claims.get(entry.id) or self._claims.setdefault(entry.id, claim_hash(entry))
+            claim = self._claims.get(entry.id) or self._claims.setdefault(
+                entry.id, claim_hash(entry)
+            )
             if verdict := verdicts.rejection(claim):
                 here = verdicts.own.get(claim) == verdict
-                evidence = why("review.returned", at=verdict.at) if here else why("review.returned-elsewhere", at=verdict.at)
+                evidence = (
+                    why("review.returned", at=verdict.at)
+                    if here
+                    else why("review.returned-elsewhere", at=verdict.at)
+                )
                 yield Finding(entry, "returned", here, evidence, score=1.0 if here else 0.9)
 
     def _read(self, entry: Entry) -> Reading:
