@@ -19,8 +19,7 @@ async def test_a_document_is_found_read_by_section_and_never_changed(world):
         assert not any(text in ui.screen for text in ("○", "edit", "forget", "A memory", "\x1b"))
         await ui.type("depstw ")
         assert not ui.in_dialog
-        await ui.press("c")
-        await ui.type("match\n")
+        await ui.type("cmatch\n")
         assert "section 3 of 4" in ui.words
         assert "The [b]ledger" in ui.words
         assert not any(text in ui.words for text in ("Coupons", "Fax"))

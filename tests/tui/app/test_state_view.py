@@ -60,6 +60,19 @@ async def test_items_are_edited_added_moved_removed_and_brought_back(world):
 
 
 @pytest.mark.usefixtures("started")
+async def test_text_typed_ahead_of_a_write_reaches_the_form(world):
+    async with running(world) as ui:
+        await ui.press(*TO_FIRST_STEP)
+        await ui.type("dnadded\n")
+        await ui.until(lambda: not ui.in_dialog)
+        await ui.press("home")
+        await ui.type("nblock\nDown\n")
+        await ui.see("Blockers 1")
+    assert steps(world) == ["Ship [it]", "Tell support", "added"]
+    assert stored(world, "blockers") == ({"text": "Down"},)
+
+
+@pytest.mark.usefixtures("started")
 async def test_a_stale_revision_writes_nothing_and_keeps_the_text(world):
     async with running(world) as ui:
         await ui.press(*TO_FIRST_STEP, "j", "e")

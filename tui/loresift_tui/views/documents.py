@@ -75,10 +75,8 @@ class DocumentView(MarkingView[T]):
             return None
         if not (outline := self._workspace(document).outline(document)):
             return self.session.say(_("It has no headings"))
-        matcher, chosen = self.matcher, self._chosen_in(document)
-        options = await self.session.run(
-            "read", lambda: section_options(document, outline, matcher)
-        )
+        options = section_options(document, outline, self.matcher)
+        chosen = self._chosen_in(document)
         start = outline.index(chosen) if chosen in outline else -1
         if (at := await Picker(shown_line(document.title), options, start).ask()) is not None:
             self._section = (document.key, outline[at]) if at >= 0 else None

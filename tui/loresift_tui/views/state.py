@@ -72,7 +72,7 @@ class State(ListView[Row]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         match action:
             case "new" | "hand_off":
-                return self._sheet is not None
+                return self._sheet is not None or self._steady.locked()
             case "edit":
                 return self._place is not None
             case "remove" | "copy":
@@ -81,35 +81,25 @@ class State(ListView[Row]):
                 return bool(self._item and self._place and self._place.section.many)
         return super().check_action(action, parameters)
 
-    def on_row_list_clicked(self, message: RowList.Clicked) -> None:
+    async def on_row_list_clicked(self, message: RowList.Clicked) -> None:
         if message.again:
-            self.action_edit()
+            await self.action_edit()
 
-    @flow()
     async def action_edit(self, external: bool = False) -> None:
-        async with self._steady:
-            place, item = self._place, self._item
-        if place:
-            await self._type(place.section, item, external=external)
+        if (sheet := await self._settled()) and (place := self._place):
+            self._type(sheet, place.section, sheet.item(place), external)
 
-    @flow()
     async def action_new(self) -> None:
-        async with self._steady:
-            sheet, place = self._sheet, self._place
-        if sheet is None:
+        if (sheet := await self._settled()) is None:
             return
-        section: Section | None = place.section if place else sheet.sections[0]
-        if sheet.state.exists and not place:
-            options = [Option(name_of(each.name), each) for each in sheet.sections]
-            section = await Picker(_("Which part?"), options).ask()
-        if section:
-            await self._type(section, sheet.item(Place(section)), seen=sheet)
+        if sheet.state.exists and not self._place:
+            self._choose_part(sheet)
+        else:
+            self._add(sheet, self._place.section if self._place else sheet.sections[0])
 
-    @flow()
     async def action_hand_off(self) -> None:
-        async with self._steady:
-            note = self._workspace.note
-        await self._type(note, None)
+        if sheet := await self._settled():
+            self._type(sheet, self._workspace.note, None)
 
     @flow()
     async def action_remove(self) -> None:
@@ -135,16 +125,24 @@ class State(ListView[Row]):
         if self._item and self._place:
             await copy(self, self._item.get(self._place.section.fields[0].name, ""))
 
+    async def _settled(self) -> Sheet | None:
+        """Awaited outside a flow, so that later keys wait for the form that they are for."""
+        async with self._steady:
+            return self._sheet
+
+    @flow()
+    async def _choose_part(self, sheet: Sheet) -> None:
+        options = [Option(name_of(section.name), section) for section in sheet.sections]
+        if section := await Picker(_("Which part?"), options).ask():
+            self._add(sheet, section)
+
+    def _add(self, sheet: Sheet, section: Section) -> None:
+        self._type(sheet, section, sheet.item(Place(section)))
+
+    @flow()
     async def _type(
-        self,
-        section: Section,
-        item: Item | None,
-        *,
-        seen: Sheet | None = None,
-        external: bool = False,
+        self, sheet: Sheet, section: Section, item: Item | None, external: bool = False
     ) -> None:
-        if (sheet := seen or self._sheet) is None:
-            return
         store = self.project.store(self._workspace.source.key)
         edit = PartEdit(store, section, sheet.state, item).or_its_draft()
         if await PartForm(edit, external=external).ask() and not edit.is_handoff:

@@ -9,9 +9,11 @@ from textual.widgets import Input
 
 from loresift_tui.safe_text import one_line
 
+_LEFT_TO_THE_SCREEN = ("submit", "scroll_up", "scroll_down", "page_up", "page_down")
+
 
 class LineInput(Input):
-    """Enter is left to the screen around it."""
+    """Enter, up and down are left to the screen around it."""
 
     def __init__(
         self,
@@ -27,7 +29,7 @@ class LineInput(Input):
         self.cursor_blink = False
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "submit" and super().check_action(action, parameters)
+        return action not in _LEFT_TO_THE_SCREEN and super().check_action(action, parameters)
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         # Textual names no character for `slash` or `minus`, and would let a binding have them.

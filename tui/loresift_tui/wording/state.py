@@ -35,7 +35,7 @@ def details(section: Section, item: Item, now: int) -> Iterator[tuple[str, str]]
     typed = [field.name for field in section.fields]
     for name in dict.fromkeys([*typed, *item]):
         if name != typed[0] and (value := item.get(name)):
-            time = None if name in typed else parse_time(value)
+            time = parse_time(value) if value.endswith("Z") else None
             yield name_of(name), age(time, now) if time else value
 
 

@@ -109,7 +109,7 @@ NAMES = {
     "verifiedBy": N_("verified by"),
     "fresh": N_("fresh"),
     "advanced": N_("git has moved on"),
-    "branch-changed": N_("git differs"),
+    "branch-changed": N_("may not apply"),
     "current": N_("current"),
     "accepted": N_("accepted"),
     "proposal": N_("proposal"),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from loresift.project import Project, open_project
 from loresift.project.briefing import as_proposal, document_json
@@ -15,7 +15,7 @@ from loresift_tui.cli.options import add_query, count, examples, text
 from loresift_tui.cli.output import note, on_terminal, print_json, print_text, stored
 from loresift_tui.cli.queries import find
 from loresift_tui.cli.results import add_dry_run, carry_out, report_trouble
-from loresift_tui.cli.table import print_table
+from loresift_tui.cli.table import Span, print_table
 from loresift_tui.i18n import _
 from loresift_tui.safe_text import one_line, shown
 from loresift_tui.wording import name_of, say_problem
@@ -44,7 +44,7 @@ def configure(parser: ArgumentParser) -> None:
     }
     for action, example in shown_for.items():
         examples(action, example)
-    piped = 'loresift docs propose - --title "Move refunds to the ledger" < notes.md'
+    piped = 'cat notes.md | loresift docs propose - --title "Move refunds to the ledger"'
     examples(parser, *shown_for.values(), piped)
 
 
@@ -89,7 +89,7 @@ def _print_matches(args: Namespace, words: Sequence[str], limit: int | None) -> 
             ]
         )
         return 0
-    rows = (
+    rows: Iterable[list[Span]] = (
         [(d.id, "cyan"), (name_of(d.status), "dim"), (name_of(d.kind), "dim"), stored(d.title)]
         for d in matches.entries
     )
