@@ -13,6 +13,12 @@ test: $(VENV)/.dev
 test-hosts: $(VENV)/.dev $(VENV)/.hosts
 	$(BIN)/pytest tests/hosts
 
+bench: $(VENV)/.dev
+	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
+
+screenshots: $(VENV)/.dev
+	$(BIN)/python tests/screenshots.py
+
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -24,9 +30,11 @@ $(BIN)/python:
 
 $(VENV)/.app: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q core tui
 	touch $@
 
 # One stamp for each extra of pyproject.toml.
 $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[$*]'
+	$(BIN)/python -m compileall -q core tui
 	touch $@

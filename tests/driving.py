@@ -54,7 +54,7 @@ class Driver:
             self.app.post_message(events.Key(name, letter))
         taken = asyncio.Event()
         self.app.call_later(taken.set)
-        await taken.wait()
+        await self.until(taken.is_set)
         await self.settle()
 
     async def settle(self):

@@ -63,7 +63,7 @@ class Field(Struct, frozen=True):
         match self.type:
             case "line" | "text" if isinstance(value, str):
                 self._check_text(value)
-            case "list" if isinstance(value, tuple | list):
+            case "list" if isinstance(value, tuple | list) and all(type(i) is str for i in value):
                 if self.high is not None and len(value) > self.high:
                     raise Refusal("field.too-many", field=self.name, limit=int(self.high))
                 for item in value:

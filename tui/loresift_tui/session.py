@@ -32,6 +32,7 @@ P = ParamSpec("P")
 _TYPING_SECONDS = 0.12
 _SLOW_SECONDS = 0.25
 _LAST_WRITE_SECONDS = 60
+_HOLD_SECONDS = 1.0
 _MOST_CAUSES = 3
 
 
@@ -126,6 +127,17 @@ class Session:
             slow.cancel()
             self._set_progress(None)
             self.changed.publish(None)
+
+    async def hold_keys(self) -> None:
+        """Awaited in an action, the next key finds the rows as its write leaves them.
+
+        Not for long, though: the write may be waiting for another program's lock.
+        """
+        deadline, calm = time.monotonic() + _HOLD_SECONDS, 0
+        while calm < 2 and time.monotonic() < deadline:  # twice, as one lane hands on to the next
+            await asyncio.sleep(0.001)
+            lanes = filter(None, map(self._lanes.get, ("write", "rows", "search")))
+            calm = 0 if any(lane.is_working for lane in lanes) else calm + 1
 
     async def attempt(
         self, changes: Sequence[Change], label: str = "", *, atomic: bool = False

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from loresift.entry import Key
+from loresift_tui.i18n import _
 from loresift_tui.session import Session
 
 if TYPE_CHECKING:
@@ -31,7 +32,8 @@ class Survey:
             self.counts = {}
             self.suspects = await session.run("read", lambda: project.review.known())
             return self._done()
-        findings = await session.run_long("review", "", lambda go: project.review.findings(go))
+        label = "" if "review" in self.counts else _("Reviewing")
+        findings = await session.run_long("review", label, lambda go: project.review.findings(go))
         self.counts["review"] = len(findings)
         self.suspects = {finding.entry.key: finding for finding in findings}
         self._done()

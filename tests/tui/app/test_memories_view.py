@@ -68,6 +68,12 @@ async def test_two_quick_forgets_take_two_entries(world, shop):
     assert titles(world) == ["不要直接改生成的代码"]
 
 
+async def test_a_key_right_after_an_undo_finds_the_entry_back(world, shop):
+    async with running(world) as ui:
+        await ui.type("dup")
+    assert [e.title for e in world.open().entries() if e.pinned] == ["Migrations run first"]
+
+
 async def test_search_narrows_and_escape_stays_on_the_entry_found(world, shop):
     async with running(world) as ui:
         await ui.type("/api/gen")

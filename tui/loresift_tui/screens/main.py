@@ -117,14 +117,15 @@ class MainScreen(Screen[None], inherit_bindings=False):
             return sys.platform != "win32"
         return action != "back" or self.view is not self._memories
 
-    @flow()
     async def action_undo(self) -> None:
-        await self._revert(self.session.project.changes.undo)
+        self._revert(self.session.project.changes.undo)
+        await self.session.hold_keys()
+
+    async def action_redo(self) -> None:
+        self._revert(self.session.project.changes.redo)
+        await self.session.hold_keys()
 
     @flow()
-    async def action_redo(self) -> None:
-        await self._revert(self.session.project.changes.redo)
-
     async def _revert(self, revert: Callable[[], Outcome]) -> None:
         self.view.reverted(self.session.report(await self.session.write(revert)))
 

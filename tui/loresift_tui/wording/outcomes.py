@@ -25,6 +25,7 @@ _DONE = {
     "import": N_("Imported {what}"),
     "extract": N_("Moved {what} into a topic file"),
     "review": N_("Reviewed {what}"),
+    "merge": N_("Merged {what}"),
     "keep": N_("Kept as it is"),
     "fix": N_("Fixed {what}"),
     "set": N_("Changed {what}"),
