@@ -8,7 +8,7 @@ from typing import NamedTuple
 from textual.app import ComposeResult
 
 from loresift.reason import Reason
-from loresift.review import Bulk, Finding, text_of
+from loresift.review import Bulk, Finding
 from loresift_tui.i18n import N_, _
 from loresift_tui.keys import key
 from loresift_tui.safe_text import shown_line
@@ -18,6 +18,8 @@ from loresift_tui.views.base import entitle
 from loresift_tui.widgets.page import Page
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import name_of, say
+
+_FEW = 9
 
 
 class _Row(NamedTuple):
@@ -35,7 +37,8 @@ class BulkList(Dialog[list[Finding]]):
 
     def __init__(self, heading: str, bulk: Bulk, action: Callable[[Finding], str]) -> None:
         """`action` is what accepting does to a finding."""
-        super().__init__(heading, classes="large")
+        is_few = len(bulk.held) + len(bulk.taken) <= _FEW
+        super().__init__(heading, classes="large few" if is_few else "large")
         self._heading, self._action = heading, action
         self._rows = [*(_Row(*held) for held in bulk.held), *map(_Row, bulk.taken)]
         self._ticked = {finding.entry.key for finding in bulk.taken}
@@ -93,4 +96,4 @@ class BulkList(Dialog[list[Finding]]):
 
 def _detail(row: _Row) -> Iterator[Para]:
     yield para(say(row.finding.evidence), "muted")
-    yield para(shown_line(text_of(row.finding.entry)))
+    yield para(shown_line(row.finding.entry.body))

@@ -61,7 +61,7 @@ class Desk(Vertical, can_focus=True):
         self._bars = bars.Bar(self._suggestion), bars.Bar(self._alternatives)
 
     def compose(self) -> ComposeResult:
-        yield from (self.sheet, *self._bars)
+        yield from (self.sheet, Vertical(*self._bars, classes="verdicts"))
 
     def show(self, queue: Queue, write: Callable[[int], Iterable[Para]]) -> None:
         stays = queue.current is self._item

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
 from loresift.agent.opinion import second_opinion
-from loresift.change import RETIRE
+from loresift.change import PIN, RETIRE, UNPIN, Act
+from loresift.review import text_of
 from loresift_tui.i18n import N_, _, ngettext
 from loresift_tui.keys import key, key_for
 from loresift_tui.safe_text import one_line
@@ -32,12 +33,15 @@ _BULK_HEADINGS = {
 class Review(Walk):
     BINDINGS = [
         key("a,enter", "accept", N_("Accept the suggestion"), id="review.accept"),
-        key("k", "judge('keep')", N_("Keep it, until its text changes"), id="review.keep"),
+        key("K", "judge('keep')", N_("Keep it, until its text changes"), id="review.keep"),
         key("d,delete", "judge('forget')", N_("Forget"), id="review.forget"),
         key("s", "judge('retire')", N_("Retire: keep it, but don't send it"), id="review.retire"),
         key("e", "edit", N_("Edit"), id="review.edit"),
         key("E", "edit(True)", N_("Edit in your own editor"), id="review.editor"),
         key("m", "merge", N_("Merge it with another entry"), id="review.merge"),
+        key("p", "pin", N_("Pin or unpin"), id="entry.pin"),
+        key("y", "copy", N_("Copy the text"), id="entry.copy"),
+        key("Y", "copy(True)", N_("Show the text, to select it by hand"), id="entry.select"),
         key("R", "redact", N_("Redact: erase the credential for good"), id="review.redact"),
         key(
             "A", "bulk('sure')", _BULK_HEADINGS["sure"], id="review.sure",
@@ -62,11 +66,14 @@ class Review(Walk):
         if self._is_asking and self.screen.is_active:
             return False  # keys meant for a dialog that is about to open
         match action:
-            case "accept":
+            case "accept" | "copy":
                 return item is not None
             case "judge":
-                retires = parameters == ("retire",)
-                return bool(item and item.takes_verdict and (not retires or self._can_retire(item)))
+                if item is None or not item.takes_verdict:
+                    return False
+                return parameters != ("retire",) or RETIRE in self._verbs(item)
+            case "pin":
+                return bool(item and item.is_open and {PIN, UNPIN}.intersection(self._verbs(item)))
             case "edit" | "merge":
                 return bool(item and item.is_open)
             case "redact":
@@ -118,6 +125,20 @@ class Review(Walk):
                 self._pass(
                     {item: "merge"}, partial(self.project.review.merge, keeper, [other], body)
                 )
+
+    @flow()
+    async def action_pin(self) -> None:
+        if item := self.queue.current:
+            await self.session.apply([Act(*item.entry.key, UNPIN if item.entry.pinned else PIN)])
+
+    @flow()
+    async def action_copy(self, by_hand: bool = False) -> None:
+        from loresift_tui.clipboard import copy, show_for_selecting
+
+        if (item := self.queue.current) and by_hand:
+            show_for_selecting(self, text_of(item.entry))
+        elif item:
+            await copy(self, text_of(item.entry))
 
     @flow()
     async def action_redact(self) -> None:
@@ -204,8 +225,8 @@ class Review(Walk):
             self._is_asking = False
             self.redraw()
 
-    def _can_retire(self, item: Item) -> bool:
-        return RETIRE in self.project.store(item.entry.store).verbs(item.entry)
+    def _verbs(self, item: Item) -> Sequence[str]:
+        return self.project.store(item.entry.store).verbs(item.entry)
 
     def _group(self, kind: str) -> Group | None:
         """The current item's group of that kind, if any of it is left."""

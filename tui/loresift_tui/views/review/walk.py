@@ -30,13 +30,13 @@ class Walk(View):
     BINDINGS = [
         key("space,down,j", "skip", N_("Skip for now"), id="review.skip", hint=N_("skip"), rank=1),
         key(
-            "up,backspace", "step_back", N_("Go back one"), id="review.back",
+            "up,k,backspace", "step_back", N_("Go back one"), id="review.back",
             hint=N_("previous"), rank=1,
         ),
         key("g,home", "rewind", N_("Go to the first one left"), id="review.rewind"),
         key("G,end", "finish", N_("Go to the summary"), id="review.finish"),
-        key("J,pagedown", "read_on(1)", N_("Scroll the text down"), id="review.down"),
-        key("K,pageup", "read_on(-1)", N_("Scroll the text up"), id="review.up"),
+        key("pagedown,ctrl+d", "read_on(1)", N_("Scroll the text down"), id="review.down"),
+        key("pageup,ctrl+u", "read_on(-1)", N_("Scroll the text up"), id="review.up"),
         key(
             "i", "inbox", N_("Inbox: what agents added or changed"), id="review.inbox",
             hint=N_("inbox"),
