@@ -27,6 +27,9 @@ def run_app(project: Project) -> int:
     # Textual takes even an empty one for a wish.
     if not os.environ.get("NO_COLOR"):
         os.environ.pop("NO_COLOR", None)
+    # Left over from another terminal, these would overrule the true size, and every resize.
+    for name in ("COLUMNS", "LINES"):
+        os.environ.pop(name, None)
     # Every paint waits for the next frame.
     os.environ.setdefault("TEXTUAL_FPS", "500")
     # A key must not wait long for its turn behind a background thread.
@@ -60,11 +63,8 @@ def _run_until_ended(app: Loresift) -> None:
     loop = asyncio.new_event_loop()
 
     def end(number: int) -> None:
+        app.is_signalled = True
         loop.call_soon_threadsafe(app.exit, None, signals.status_for(number))
-        if sys.platform != "win32":
-            from loresift_tui.terminal.driver import unblock_output
-
-            unblock_output()
 
     with signals.on_ending(end):
         app.run(loop=loop)

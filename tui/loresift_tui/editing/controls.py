@@ -14,7 +14,7 @@ from loresift.fields import Field
 from loresift_tui.editing.field_text import from_outside
 from loresift_tui.i18n import N_, _
 from loresift_tui.keys import key
-from loresift_tui.text.spans import fit, width_of
+from loresift_tui.text.spans import Span, fit, width_of
 from loresift_tui.widgets.inks import Inked
 from loresift_tui.widgets.inputs import LineInput
 from loresift_tui.wording import name_of
@@ -68,6 +68,17 @@ class Chooser(Inked, can_focus=True):
         self.post_message(self.Changed())
 
     def render_line(self, y: int) -> Strip:
+        return self.strip(fit(list(self._spans().values()), self.size.width), self.size.width)
+
+    def on_click(self, event: events.Click) -> None:
+        x = event.get_content_offset_capture(self).x
+        for value, span in self._spans().items():
+            if (x := x - width_of([span])) < 0:
+                self.value = value
+                return
+
+    def _spans(self) -> dict[str, Span]:
+        """Of each choice in sight."""
         # A value that the format doesn't declare stays on offer until it is changed.
         choices = {**self._choices, self._value: self._choices.get(self._value, self._value or "-")}
         chosen = "tab" if self.has_focus else "strong"
@@ -78,10 +89,7 @@ class Chooser(Inked, can_focus=True):
         at = list(choices).index(self._value)
         while at and width_of(line[: at + 1]) >= self.size.width:
             line, at = line[1:], at - 1
-        return self.strip(fit(line, self.size.width), self.size.width)
-
-    def on_click(self) -> None:
-        self.action_step(1)
+        return dict(zip(list(choices)[-len(line) :], line, strict=True))
 
     def action_step(self, step: int) -> None:
         values = list(self._choices)

@@ -11,8 +11,8 @@ from textual._xterm_parser import XTermParser
 from textual.message import Message
 
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
-_UNFINISHED = re.compile(r"\x1b(\[[0-?]*[ -/]*)?\Z")
-_SEQUENCE = re.compile(r"(\x1b\[(?:M...|\[.|[0-?]*[ -/]*[@-~]))", re.DOTALL)
+_UNFINISHED = re.compile(r"\x1b(O|\[M.{0,2}|\[\[|\[[0-?]*[ -/]*)?\Z", re.DOTALL)
+_SEQUENCE = re.compile(r"(\x1b(?:\[M...|\[\[.|\[[0-?]*[ -/]*[@-~]|O.|[bf\x7f]))", re.DOTALL)
 _ESCAPE_SECONDS = 0.05
 _SEQUENCE_SECONDS = 1.0
 _PASTE_SECONDS = 10.0
@@ -44,7 +44,6 @@ class Keyboard:
             yield from self._take_whole()
         elif self._held:
             yield from self._give_up_after(now - self._heard_at)
-        yield from self._parser.tick()
 
     def _take_whole(self) -> Iterator[Message]:
         while _PASTE_START in self._held:
@@ -76,15 +75,16 @@ class Keyboard:
             if position % 2:
                 yield from self._sequence(part)
                 continue
-            # Alt is in none of our keys, so this is escape and then a key, sent together.
-            for piece in filter(None, re.split(r"(\x1b(?!O.|[bf\x7f]))", part)):
-                if piece == "\x1b":
-                    yield events.Key("escape", piece)
-                else:
-                    yield from self._parser.feed(piece)
+            for character in part:
+                if character == "\x1b":  # alt is in none of our keys, so it is escape and a key
+                    yield events.Key("escape", character)
+                elif character.isprintable() or character.isascii():
+                    yield from self._parser.feed(character)
+                else:  # such as a full-width space, which a text box would not take as a key
+                    yield events.Paste(character)
 
     def _sequence(self, sequence: str) -> Iterator[Message]:
         # A sequence that is certain to be known makes the parser let go of one that isn't.
         *messages, _certain = self._parser.feed(sequence + "\x1b[I")
-        if not (messages and getattr(messages[0], "key", "") == "circumflex_accent"):
+        if len(messages) == 1:
             yield from messages

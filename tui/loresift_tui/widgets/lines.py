@@ -94,6 +94,7 @@ class Lines(Inked, can_focus=True):
         if offset and offset.x == self.size.width - 1:
             self._dragging = True
             self.capture_mouse()
+            self.suppress_click()
             self.on_mouse_move(event)
 
     def on_mouse_move(self, event: events.MouseEvent) -> None:
@@ -106,4 +107,3 @@ class Lines(Inked, can_focus=True):
         if self._dragging:
             self._dragging = False
             self.release_mouse()
-            self.suppress_click()

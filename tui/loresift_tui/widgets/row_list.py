@@ -127,7 +127,9 @@ class RowList(Lines, Generic[T]):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset and (index := self.top + offset.y) < len(self.rows):
+        if offset is None or offset.x == self.size.width - 1:  # the border, or the scrollbar
+            return
+        if (index := self.top + offset.y) < len(self.rows):
             again = index == self.cursor
             self.move_to(index)
             self.post_message(self.Clicked(self, again))
