@@ -90,6 +90,8 @@ def test_an_edit_changes_only_its_own_field(memory, index, field, value, form):
 
 @settings(reuses_store, max_examples=150)
 @given(indexes, steps)
+@example("- [A](a.md) / [C](c.md)", [(0, OPERATIONS[1]), (1, OPERATIONS[1]), (0, OPERATIONS[1])])
+@example("prose\n## Two\nmore", [(1, Forget), (0, OPERATIONS[5])])
 def test_a_batch_loses_no_other_entry_and_is_undone_exactly(memory, index, steps):
     shutil.rmtree(memory.path, ignore_errors=True)
     before = memory.fill(index, "a b c").files()

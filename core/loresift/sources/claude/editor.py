@@ -17,10 +17,11 @@ from loresift.reason import Reason, Refusal, why
 from loresift.sources.claude import listing, pointers, redaction, topic_file, versions
 from loresift.sources.claude.index import Line
 from loresift.sources.claude.injection import Cut
+from loresift.sources.claude.ledger import Ledger
 from loresift.sources.claude.links import Names
 from loresift.sources.claude.notes import Note, note_id
 from loresift.sources.claude.sections import Section
-from loresift.sources.claude.sheet import Hunk, Row, Sheet
+from loresift.sources.claude.sheet import Row, Sheet
 from loresift.sources.claude.snapshot import ClaudeSnapshot, join
 from loresift.sources.claude.source import EXTRACT, ClaudeSource, is_note
 from loresift.sources.claude.topics import Topic, Topics
@@ -41,7 +42,7 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
         self._topics = Topics(source, base.topics, now)
         names = Names(source.path, self._topics.entries)
         self._sheet = Sheet(base.index.text or "", base.index.lines, names)
-        self._hunks: dict[str, list[Hunk]] = {}
+        self._ledger = Ledger(self.version)
         self._notes: dict[str, Version | None] = {}
         self._heads: dict[str, Row] = {}
         self._changed: dict[str, Entry | None] = {}
@@ -119,7 +120,10 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
     def restore(self, id: str, version: Version | None) -> None:
         """The entry's own text. Its lines come back by the hunks that `revert` takes back."""
         if id not in self._topics.entries and (version is None or is_note(version.entry)):
-            self._notes[id] = version and versions.with_hunks(version, [])
+            self._notes[id] = None
+            if version:  # a note's earlier heading brings back its earlier id
+                self._notes[version.entry.id] = versions.with_hunks(version, [])
+                self._ledger.rename(id, version.entry.id)
         elif version is None:
             self._topics.remove(id)
         elif id not in self._topics.entries and os.path.lexists(self._topics.path(id)):
@@ -146,11 +150,7 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
         self._other_writes = redaction.redact_unparsed(self.base.problems, secrets)
 
     def deltas(self) -> list[Delta]:
-        found = (
-            versions.delta(id, before, self.version(id), self._hunks.get(id, []))
-            for id, before in self._before.items()
-        )
-        return [delta for delta in found if delta]
+        return self._ledger.deltas()
 
     def writes(self) -> Sequence[FileWrite]:
         """A file is there before its line, and until after it."""
@@ -175,8 +175,7 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
     def _changing(self, id: str, *, index: bool = True) -> Iterator[None]:
         if index and self.base.index.fault:
             raise Refusal.because(self.base.index.fault)
-        self.touch(id)
-        with self._sheet.recording(self._hunks.setdefault(id, [])):
+        with self._sheet.recording(self._ledger.begin(id, index=index)):
             yield
         self._changed[id] = self.get(id)
 
@@ -208,7 +207,6 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
         # A note has no file to stay in when it is retired, or too long ever to be loaded.
         draft = self.source.adapt(Draft(note.title, note.body))
         id = self._topics.free_id(None, draft.title)
-        self.touch(entry.id)  # first, as undo goes backwards and the new line must go before it
         with self._changing(id):
             self._create(id, draft, "")
         with self._changing(entry.id):
@@ -235,8 +233,7 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
         while id != old_id and self.version(id):
             id = note_id(new, True, copy := copy + 1)
         self._notes[old_id] = self._changed[old_id] = None
-        # One delta tells of the edit, under the id that the note now has.
-        self._before[id], self._hunks[id] = self._before.pop(old_id), self._hunks.pop(old_id)
+        self._ledger.rename(old_id, id)
         entry = new.entry(id, self.source.key, entry.path, self.now)
         self._notes[id], self._changed[id], self._heads[id] = versions.of_note(entry), entry, head
         return entry
