@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-hosts lint bench screenshots
+.PHONY: demo test test-hosts lint bench screenshots translations
 
 demo: $(VENV)/.app
 	$(BIN)/loresift --demo
@@ -18,6 +18,9 @@ bench: $(VENV)/.dev
 
 screenshots: $(VENV)/.dev
 	$(BIN)/python tests/screenshots.py
+
+translations: $(VENV)/.dev
+	$(BIN)/python tests/translations.py
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
