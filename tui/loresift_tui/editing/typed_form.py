@@ -53,6 +53,7 @@ class TypedForm(Dialog[Outcome], Generic[T]):
 
     def on_mount(self) -> None:
         self.set_focus(self._rows[self._first_field()].control)
+        self._session.status_changed.subscribe(self, lambda _none: self._status.redraw())
         if self._external:
             self.call_later(self.action_editor, then_save=True)
 
@@ -109,7 +110,9 @@ class TypedForm(Dialog[Outcome], Generic[T]):
                 share(size, field.limit, field.unit) if field.limit else amount(size, field.unit)
             )
             count = [(_("too long:") + " " + words, "bad strong") if over else (words, "muted")]
-        return [Item(spread([(self._trouble, "warn")], count, width))]
+        waiting = self._saving and self._session.progress
+        news = (_("Saving") + "…", "accent") if waiting else (self._trouble, "warn")
+        return [Item(spread([news], count, width))]
 
     def action_move(self, step: int) -> None:
         controls = [row.control for row in self._rows.values()]
