@@ -178,7 +178,7 @@ async def test_a_bulk_accept_holds_back_pins_and_is_one_step(world, noisy):
     async with running(world) as ui:
         await ui.press("2", "S")
         assert "4 of 5 ticked" in ui.screen
-        assert "[ ]" in next(row for row in ui.screen.split("\n") if "pinned" in row)
+        assert "pinned" in next(row for row in ui.screen.split("\n") if "[ ]" in row)
         assert bodies(world) == before
         await ui.press("enter")
         assert bodies(world) == {GOOD, pinned.body}
@@ -227,6 +227,17 @@ async def test_a_pair_is_side_by_side_where_it_fits(world, copies, size, beside)
         assert ("The one to keep" in row) == beside
 
 
+async def test_a_pair_is_laid_out_for_the_width_that_it_gets(world, copies):
+    async with running(world, size=(140, 30)) as ui:
+        await ui.press("2")
+        assert any(
+            row[50:].count("Prices are stored as whole") == 2 for row in ui.screen.split("\n")
+        )
+        await ui.pilot.resize_terminal(60, 30)
+        await ui.settle()
+        assert not any("This entry" in row and "keep" in row for row in ui.screen.split("\n"))
+
+
 async def test_merging_can_join_both_texts_in_one_step(world):
     texts = PRICES, PRICES.replace("never as floats", "and never as floats")
     for text in texts:
@@ -268,7 +279,7 @@ async def test_redacting_has_its_own_key_and_asks(world):
         await ui.press("2")
         await ui.type("aa\n\n")
         assert not ui.in_dialog
-        await ui.press("A", "space", "enter", "R", "enter", "a")
+        await ui.press("A", "space", "asterisk", "enter", "R", "enter", "a")
         assert "This can't be undone." in ui.words
         assert "Where copies may remain" in ui.words
         assert SECRET not in ui.screen

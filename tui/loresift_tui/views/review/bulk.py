@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from textual.app import ComposeResult
@@ -33,6 +33,7 @@ class BulkList(Dialog[list[Finding]]):
     BINDINGS = [
         key("enter", "accept", N_("Accept those ticked"), id="bulk.accept", hint=N_("accept")),
         key("space", "tick", N_("Tick or untick"), id="bulk.tick", hint=N_("tick")),
+        key("asterisk,ctrl+a", "tick_all", N_("Tick all or none"), id="bulk.all", hint=N_("all")),
     ]
 
     def __init__(self, heading: str, bulk: Bulk, action: Callable[[Finding], str]) -> None:
@@ -40,7 +41,9 @@ class BulkList(Dialog[list[Finding]]):
         is_few = len(bulk.held) + len(bulk.taken) <= _FEW
         super().__init__(heading, classes="large few" if is_few else "large")
         self._heading, self._action = heading, action
-        self._rows = [*(_Row(*held) for held in bulk.held), *map(_Row, bulk.taken)]
+        held, taken = [_Row(*held) for held in bulk.held], list(map(_Row, bulk.taken))
+        # Those held back come first, unless they would push the others out of sight.
+        self._rows = held + taken if len(held) <= _FEW else taken + held
         self._ticked = {finding.entry.key for finding in bulk.taken}
         self._list: RowList[_Row] = RowList(self._paint, id)
         self._detail = Page()
@@ -58,20 +61,23 @@ class BulkList(Dialog[list[Finding]]):
 
     def on_row_list_clicked(self, message: RowList.Clicked) -> None:
         if message.again:
-            self._toggle()
+            self._toggle([self._rows[self._list.cursor]])
 
     def action_tick(self) -> None:
-        self._toggle()
+        self._toggle([self._rows[self._list.cursor]])
         self._list.action_step(1)
+
+    def action_tick_all(self) -> None:
+        self._toggle(self._rows)
 
     def action_accept(self) -> None:
         self.dismiss([row.finding for row in self._rows if row.finding.entry.key in self._ticked])
 
-    def _toggle(self) -> None:
-        if (row := self._list.current) and row.finding.suggestion != "redact":
-            self._ticked ^= {row.finding.entry.key}
-            self._list.redraw()
-            self._show()
+    def _toggle(self, rows: Iterable[_Row]) -> None:
+        keys = {row.finding.entry.key for row in rows if row.finding.suggestion != "redact"}
+        self._ticked = self._ticked - keys if keys <= self._ticked else self._ticked | keys
+        self._list.redraw()
+        self._show()
 
     def _show(self) -> None:
         count = _("{ticked:,} of {count:,} ticked · one undo step")

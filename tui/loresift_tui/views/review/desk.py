@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.geometry import Size
 
 from loresift.project import Project
 from loresift_tui.i18n import N_, _
@@ -46,7 +47,7 @@ class Sheet(Page, can_focus=False):
         self.show(write(self.size.width - 2), keep_scroll=keep_scroll)
         self._laid_out()
 
-    def on_resize(self) -> None:
+    def resized(self, size: Size) -> None:
         self.lay_out(self._write, keep_scroll=True)
 
 

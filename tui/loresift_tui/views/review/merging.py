@@ -12,7 +12,6 @@ from loresift.reason import Refusal
 from loresift.review import text_of
 from loresift.search.analysis import words
 from loresift_tui.editing.controls import FieldRow
-from loresift_tui.editing.edit import Edit
 from loresift_tui.editing.field_text import as_value
 from loresift_tui.i18n import N_, _
 from loresift_tui.keys import key
@@ -77,7 +76,8 @@ class _Joining(Dialog[Merger]):
     def __init__(self, project: Project, keeper: Entry, other: Entry) -> None:
         heading = _("Merge into {entry}").format(entry=quoted(keeper.label, 40))
         super().__init__(heading, classes="large")
-        if (field := Edit(project.store(keeper.store), keeper).fields.get("body")) is None:
+        fields = project.store(keeper.store).fields(keeper)
+        if (field := next((field for field in fields if field.name == "body"), None)) is None:
             raise Refusal("editor.read-only")
         self._field, self._merger = field, Merger(keeper, other)
         bodies = dict.fromkeys(entry.body.strip() for entry in (keeper, other))

@@ -41,7 +41,7 @@ class Review(Walk):
         key("m", "merge", N_("Merge it with another entry"), id="review.merge"),
         key("p", "pin", N_("Pin or unpin"), id="entry.pin"),
         key("y", "copy", N_("Copy the text"), id="entry.copy"),
-        key("Y", "copy(True)", N_("Show the text, to select it by hand"), id="entry.select"),
+        key("Y", "copy(True)", N_("Show the text for selecting"), id="entry.select"),
         key("R", "redact", N_("Redact: erase the credential for good"), id="review.redact"),
         key(
             "A", "bulk('sure')", _BULK_HEADINGS["sure"], id="review.sure",
