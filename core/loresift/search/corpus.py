@@ -9,10 +9,10 @@ from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
-from tantivy import Occur, Query
+from tantivy import FieldType, Occur, Query
 
 from loresift.entry import Entry
-from loresift.search.postings import NUMBER, SCHEMA, WORDS
+from loresift.search.postings import NUMBER, SCHEMA, UPDATED, WORDS
 from loresift.search.shard import Shard
 
 _MOST_REMEMBERED = 5_000
@@ -41,6 +41,20 @@ class Probe(Struct, frozen=True):
             return Query.term_query(SCHEMA, self.field, self.terms[0], "freq")
         placed: Any = [(at, text) for at, text in enumerate(self.terms) if text]
         return Query.phrase_query(SCHEMA, self.field, placed, self.slop)
+
+
+class Period(Struct, frozen=True):
+    """The entries last changed before a moment, or else from then on."""
+
+    moment: float
+    before: bool
+
+    def holds(self, entry: Entry) -> bool:
+        return (entry.updated < self.moment) == self.before
+
+    def query(self) -> Query:
+        since, until = (-math.inf, self.moment) if self.before else (self.moment, math.inf)
+        return Query.range_query(SCHEMA, UPDATED, FieldType.Float, since, until, True, False)
 
 
 def term(field: str, text: str) -> Probe:

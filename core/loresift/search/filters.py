@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
+from operator import attrgetter
 from typing import get_args
 
 from msgspec import Struct
@@ -15,9 +16,9 @@ from loresift.entry import Entry, Origin
 from loresift.fields import split_list
 from loresift.reason import Refusal
 from loresift.search.analysis import caseless
-from loresift.search.corpus import term
+from loresift.search.corpus import Period, Probe, term
 from loresift.search.plan import Condition
-from loresift.search.postings import FACETED, FACETS, facet
+from loresift.search.postings import FACETED, FACETS, PINNED, facet
 from loresift.search.syntax import FILTER_NAMES, Token, tokens
 from loresift.search.visits import Visits
 from loresift.sources import FORMAT_NAMES
@@ -64,7 +65,7 @@ class Filters:
         selection = cache(lambda key: self._stores[key].selection())
         last_visit = cache(lambda key: visits.previous(self._stores[key]))
         self._flags: Mapping[str, Test] = {
-            "pinned": lambda entry: entry.pinned,
+            PINNED: attrgetter("pinned"),
             "injected": lambda entry: selection(entry.store).mark(entry) in ("full", "partial"),
             "new": lambda entry: entry.created > last_visit(entry.store),
             **{name: (lambda _: False) if documents else flag for name, flag in flags.items()},
@@ -75,8 +76,8 @@ class Filters:
         """Values apart by commas are alternatives. Refuses one that the filter doesn't take."""
         values = self._values(token)
         tests = [self._test(token.name, value) for value in values]
-        probes = tuple(term(FACETS, facet(token.name, value)) for value in values)
-        condition = Condition(probes, token.negated) if token.name in FACETED else None
+        probes = tuple(filter(None, (self._probe(token.name, value) for value in values)))
+        condition = Condition(probes, token.negated) if len(probes) == len(values) else None
         if len(tests) == 1 and not token.negated:
             return Sieve(tests[0], condition)
         return Sieve(lambda entry: any(test(entry) for test in tests) != token.negated, condition)
@@ -152,6 +153,12 @@ class Filters:
             return (text, *values) if token.quoted and token.name == "tag" else values
         raise Refusal("search.no-value", filter=token.name)
 
+    def _probe(self, name: str, value: str) -> Probe | Period | None:
+        if name == "age":
+            return self._period(value)
+        indexed = value == PINNED if name == "is" else name in FACETED
+        return term(FACETS, facet(name, value)) if indexed else None
+
     def _test(self, name: str, value: str) -> Test:
         if name in _CLOSED:
             self._check(name, value)
@@ -175,7 +182,7 @@ class Filters:
                 return lambda entry: _in_path(value, caseless(self._path(entry)))
             case "session":
                 return lambda entry: plain(entry.session or "").startswith(value)
-        return self._age_test(value)
+        return self._period(value).holds
 
     def _check(self, name: str, value: str) -> None:
         choices = self.choices(name)
@@ -184,13 +191,10 @@ class Filters:
         if value not in map(caseless, choices):
             raise Refusal("search.bad-value", filter=name, value=value, choices=choices)
 
-    def _age_test(self, value: str) -> Test:
+    def _period(self, value: str) -> Period:
         if not (age := _AGE.fullmatch(value)):
             raise Refusal("search.bad-age", value=value)
-        moment = self._now - float(age[2]) * _AGE_UNITS[age[3]]
-        if age[1] == ">":
-            return lambda entry: entry.updated < moment
-        return lambda entry: entry.updated >= moment
+        return Period(self._now - float(age[2]) * _AGE_UNITS[age[3]], before=age[1] == ">")
 
     def _path(self, entry: Entry) -> str:
         """From the project's root, if it is inside."""

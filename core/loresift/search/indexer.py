@@ -11,23 +11,18 @@ from loresift.entry import Entry
 from loresift.search.corpus import Corpus, Part
 from loresift.search.postings import precedence
 from loresift.search.shard import Advance, Shard
-from loresift.search.shelf import Shelf
+from loresift.search.shelf import Shelf, share_out
 from loresift.sources.base import Snapshot
 from loresift.storage.folder import Progress
 from loresift.stores.store import Store
 
 MOST_LOOSE = 500
 """So many entries are indexed in memory in a blink, and need nothing on disk."""
-_SMALLEST_SHARD = 40
 
 
 class Indexer:
-    """What no store has on disk, such as all of a small store, is pooled in memory."""
-
     def __init__(self) -> None:
-        self._shelves: dict[str, Shelf] = {}
-        self._pool: Shard | None = None
-        """Kept across changes, when there are too many small stores to index them again."""
+        self._shelves: list[Shelf] = []
         self._snapshots: Sequence[Snapshot] | None = None
         self._busy, self._building = threading.Lock(), threading.Event()
         self.corpus = Corpus(())
@@ -41,9 +36,7 @@ class Indexer:
         try:
             if self._is_current(stores):
                 return self.corpus
-            self._follow(stores)
-            parts, loose = self._indexed()
-            return self._finish(parts, loose) if len(loose) <= MOST_LOOSE else None
+            return self._finish(stores) if self._follow(stores) <= MOST_LOOSE else None
         finally:
             self._busy.release()
 
@@ -51,16 +44,13 @@ class Indexer:
         with self._busy:
             if self._is_current(stores):
                 return self.corpus
-            self._follow(stores)
-            parts, loose = self._indexed()
-            if len(loose) > MOST_LOOSE:
+            if (loose := self._follow(stores)) > MOST_LOOSE:
                 self._building.set()
                 try:
-                    self._build(stores, _counter(progress, len(loose)))
+                    self._build(_counter(progress, loose))
                 finally:
                     self._building.clear()
-                parts, loose = self._indexed()
-            return self._finish(parts, loose)
+            return self._finish(stores)
 
     def _is_current(self, stores: Sequence[Store]) -> bool:
         known = self._snapshots
@@ -71,53 +61,39 @@ class Indexer:
             and not any(part.shard.is_damaged() for part in self.corpus.parts)
         )
 
-    def _follow(self, stores: Sequence[Store]) -> None:
+    def _follow(self, stores: Sequence[Store]) -> int:
+        """Gives the number of entries that are in no shard."""
         self._snapshots = None
-        self._shelves = {
-            store.key: self._shelves.get(store.key) or Shelf(store.source.cache_dir / "search")
-            for store in stores
-        }
-        for store in stores:
-            self._shelves[store.key].follow(store.snapshot)
+        known = {shelf.folder: shelf for shelf in self._shelves}
+        self._shelves = []
+        for folder, members in share_out(stores, MOST_LOOSE).items():
+            self._shelves.append(shelf := known.get(folder) or Shelf(folder))
+            shelf.stores = members
+            shelf.follow()
+        return sum(len(shelf.loose) for shelf in self._shelves)
 
-    def _build(self, stores: Sequence[Store], advance: Advance) -> None:
+    def _build(self, advance: Advance) -> None:
         with ExitStack() as stack:
-            # A redaction deletes the cache. As the sites are made before the snapshots are read,
-            # it is either in those or takes the sites away: no secret gets back on disk.
-            sites = {}
-            for store in stores:
-                if len((shelf := self._shelves[store.key]).loose) >= _SMALLEST_SHARD:
-                    with store.busy:
-                        sites[shelf] = stack.enter_context(shelf.building_site())
-            self._follow(stores)
-            for shelf, site in sites.items():
+            # A redaction ends by deleting the cache. As the sites are made before the snapshots
+            # are read, it is either in those or takes the sites away: no secret gets back on disk.
+            wanting = [shelf for shelf in self._shelves if shelf.loose]
+            sites = [stack.enter_context(shelf.building_site()) for shelf in wanting]
+            for shelf, site in zip(wanting, sites, strict=True):
+                shelf.follow()
                 shelf.shelve(site, advance)
-        self._pool = None
-        if len(loose := self._indexed()[1]) > MOST_LOOSE:
-            self._pool = _pooled(loose, advance).shard
 
-    def _indexed(self) -> tuple[list[Part], dict[int, Entry]]:
-        """The parts that there are, and the entries in none of them."""
-        shelves = self._shelves.items()
-        parts = [part for _, shelf in shelves for part in shelf.parts]
-        loose = {
-            hash((key, mark)): entry
-            for key, shelf in shelves
-            for mark, entry in shelf.loose.items()
-        }
-        if self._pool and (pooled := Part.taking(self._pool, loose)):
-            parts.append(pooled)
-        return parts, loose
-
-    def _finish(self, parts: list[Part], loose: dict[int, Entry]) -> Corpus:
-        self.corpus = Corpus([*parts, _pooled(loose, lambda _: None)] if loose else parts)
-        self._snapshots = [shelf.snapshot for shelf in self._shelves.values()]
+    def _finish(self, stores: Sequence[Store]) -> Corpus:
+        parts = [part for shelf in self._shelves for part in shelf.parts]
+        loose = [item for shelf in self._shelves for item in shelf.loose.items()]
+        self.corpus = Corpus([*parts, _in_memory(loose)] if loose else parts)
+        followed = {key: seen for shelf in self._shelves for key, seen in shelf.snapshots.items()}
+        self._snapshots = [followed[store.key] for store in stores]
         return self.corpus
 
 
-def _pooled(loose: dict[int, Entry], advance: Advance) -> Part:
-    ordered = sorted(loose.items(), key=lambda item: precedence(item[1]))
-    return Part(Shard.in_memory(ordered, advance), [entry for _, entry in ordered])
+def _in_memory(loose: list[tuple[int, Entry]]) -> Part:
+    ordered = sorted(loose, key=lambda item: precedence(item[1]))
+    return Part(Shard.in_memory(ordered, lambda _: None), [entry for _, entry in ordered])
 
 
 def _counter(progress: Progress | None, total: int) -> Advance:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct, field
 
 from loresift.search.analysis import is_unspaced, stem
-from loresift.search.corpus import Probe
+from loresift.search.corpus import Period, Probe
 from loresift.search.highlights import Highlights
 from loresift.search.postings import STEMS, WORDS
 
@@ -26,7 +26,7 @@ class Concept(Struct, frozen=True):
 class Condition(Struct, frozen=True):
     """An entry must have one of the probes or, if it is negated, none."""
 
-    probes: tuple[Probe, ...]
+    probes: tuple[Probe | Period, ...]
     negated: bool = False
 
 
@@ -38,7 +38,8 @@ class Plan(Struct):
 
     def highlights(self) -> Highlights:
         probes = [probe for concept in self.concepts if concept.selects for probe in concept.forms]
-        probes += (p for wanted in self.conditions if not wanted.negated for p in wanted.probes)
+        required = (p for wanted in self.conditions if not wanted.negated for p in wanted.probes)
+        probes += (probe for probe in required if isinstance(probe, Probe))
         probes = [probe for probe in probes if probe.field in (STEMS, WORDS)]
         single = [(probe.field, probe.terms[0]) for probe in probes if probe.is_term]
         stems = {text if name == STEMS else stem(text) for name, text in single}

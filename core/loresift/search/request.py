@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import chain
 
 from loresift.entry import Entry
 from loresift.search import analysis, planner, ranking
@@ -64,7 +65,7 @@ class Request:
         return Results(best, total, hidden, ranked=True, highlights=plan.highlights())
 
     def _entries(self) -> list[Entry]:
-        return [entry for store in self._stores for entry in store.ranked()]
+        return list(chain.from_iterable(store.ranked() for store in self._stores))
 
     def _listed(self, found: list[Entry], tests: Sequence[Test], needles: Sequence[str]) -> Results:
         def score(entry: Entry) -> float:

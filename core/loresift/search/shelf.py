@@ -1,11 +1,12 @@
-"""One store's shards on disk, matched against its entries as they are now."""
+"""The shards in one folder, matched against their stores' entries as they are now."""
 
 from __future__ import annotations
 
 import contextlib
+import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from loresift.entry import Entry
@@ -13,11 +14,28 @@ from loresift.search.corpus import Part
 from loresift.search.postings import fingerprint, precedence
 from loresift.search.shard import Advance, Shard
 from loresift.sources.base import Snapshot
-from loresift.storage import files
+from loresift.storage import cache, files
+from loresift.stores.store import Store
 
 _LARGEST_SHARD = 50_000
 _MOST_SMALL_SHARDS = 4
 _ABANDONED_SECONDS = 600
+_MOST_MIXED = 4
+
+
+def share_out(stores: Sequence[Store], small: int) -> dict[Path, list[Store]]:
+    """The folder for each store's shards. Small stores share one, as a shard costs a thread."""
+    shares, rest = {}, []
+    for store in stores:
+        folder = store.source.cache_dir / "search"
+        if len(store.entries) > small or os.path.isdir(folder):
+            shares[folder] = [store]
+        else:
+            rest.append(store)
+    if rest:
+        name = cache.slug("\0".join(sorted(store.key for store in rest)))
+        shares[rest[0].source.env.cache_dir / cache.MIXED / name] = rest
+    return shares
 
 
 class Shelf:
@@ -25,18 +43,23 @@ class Shelf:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.snapshot = Snapshot()
+        self.stores: Sequence[Store] = ()
+        self.snapshots: Mapping[str, Snapshot] = {}
+        """As last followed, by store."""
         self.parts: list[Part] = []
         self.loose: dict[int, Entry] = {}
         """By fingerprint."""
         self._prints: dict[int, int] = {}
-        """By the identity of each entry of `snapshot`."""
+        """By the identity of each entry of `snapshots`."""
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self) -> None:
         """Take up the shards that are there now, whichever process built them."""
-        if snapshot is self.snapshot and not any(part.shard.is_damaged() for part in self.parts):
+        snapshots = {store.key: store.snapshot for store in self.stores}
+        same = all(self.snapshots.get(key) is snapshot for key, snapshot in snapshots.items())
+        if same and not any(part.shard.is_damaged() for part in self.parts):
             return
-        entries, known = snapshot.entries.values(), self._prints.get
+        entries = [entry for seen in snapshots.values() for entry in seen.entries.values()]
+        known = self._prints.get
         prints = [known(id(entry)) or fingerprint(entry) for entry in entries]
         loose = dict(zip(prints, entries, strict=True))
         shards = sorted(self._shards(), key=lambda shard: (-len(shard.prints), str(shard.folder)))
@@ -49,7 +72,7 @@ class Shelf:
             elif shard.folder:
                 shutil.rmtree(shard.folder, ignore_errors=True)
         self._prints = dict(zip(map(id, entries), prints, strict=True))
-        self.snapshot, self.parts, self.loose = snapshot, parts, dict(loose)
+        self.snapshots, self.parts, self.loose = snapshots, parts, dict(loose)
 
     @contextlib.contextmanager
     def building_site(self) -> Iterator[Path]:
@@ -57,6 +80,11 @@ class Shelf:
         site = self.folder / files.temporary_name("building")
         with contextlib.suppress(OSError):
             files.make_folders(site, 0o700)
+            if self.folder.parent.name == cache.MIXED:  # each set of stores leaves one behind
+                for old in sorted(self.folder.parent.iterdir(), key=os.path.getmtime)[
+                    :-_MOST_MIXED
+                ]:
+                    shutil.rmtree(old, ignore_errors=True)
         try:
             yield site
         finally:

@@ -22,6 +22,8 @@ from loresift.storage import files
 UNSURE = 0
 """The signature of a file so fresh that a second edit could still leave the same one."""
 ABSENT = 1
+MIXED = "mixed"
+"""The folder of the caches that hold the text of several stores."""
 
 # marshal, unlike faster codecs, keeps the lone surrogates that valid stores can hold.
 _STAMP = f"{__version__} {sys.version_info[:2]} {Entry.__struct_fields__}\n".encode()

@@ -7,7 +7,7 @@ import shutil
 import time
 from collections.abc import Sequence
 
-from loresift.storage import files
+from loresift.storage import cache, files
 from loresift.storage.journal import Journal
 from loresift.storage.scrub import scrub_private_files
 from loresift.stores.store import Store
@@ -20,7 +20,8 @@ def erase_working_copies(store: Store, entry_id: str | None) -> None:
 
     drafts.erase(store, entry_id)
     scratch = [store.scratch_dir] if entry_id is None else []
-    for folder in (store.source.cache_dir, store.sessions_dir, *scratch):
+    _erase_caches(store)
+    for folder in (store.sessions_dir, *scratch):
         shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -36,13 +37,18 @@ def expire_journals(store: Store) -> None:
 
 def erase_our_copies(store: Store, secrets: Sequence[str]) -> None:
     """After a redaction. The caller holds the store's lock."""
-    shutil.rmtree(store.source.cache_dir, ignore_errors=True)
+    _erase_caches(store)
     for id in _named_after(store.journal, secrets):
         store.journal.purge(id)
     # Stores can share a file, so another store's patches can hold this one's text.
     for journal in _all_journals(store):
         journal.drop_patches()
     scrub_private_files(store.source.env.state_dir, secrets)
+
+
+def _erase_caches(store: Store) -> None:
+    for folder in (store.source.cache_dir, store.source.env.cache_dir / cache.MIXED):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _all_journals(store: Store) -> list[Journal]:

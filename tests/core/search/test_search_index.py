@@ -20,7 +20,6 @@ LARGE = 60
 @pytest.fixture(autouse=True)
 def small_limits(monkeypatch):
     monkeypatch.setattr(indexer, "MOST_LOOSE", 10)
-    monkeypatch.setattr(indexer, "_SMALLEST_SHARD", 8)
     monkeypatch.setattr(shelf, "_LARGEST_SHARD", 40)
 
 
@@ -222,3 +221,35 @@ def test_many_small_stores_are_pooled_and_a_change_does_not_index_them_again(sho
     shop.project.refresh()
     assert built(finder) == 0
     assert [finder.search(word, 1).total for word in ("walrus", "narwhal")] == [7, 1]
+    assert built(Finder(shop.project.env, lambda: stores, list, {})) == 0
+    assert len(list(shop.world.home.rglob("manifest"))) == 1
+
+
+@pytest.mark.parametrize("erase", ["redact", "purge"])
+def test_erasing_from_one_store_reaches_the_pooled_index(shop, erase):
+    stores = stores_of(shop, [4] * 8)
+    Finder(shop.project.env, lambda: stores, list, {}).warm()
+    if erase == "redact":
+        shop.project.apply([Redact(stores[-1].key, ("walrus",))]).or_raise()
+    else:
+        shop.project.changes.purge()
+    assert not list(shop.world.home.rglob("manifest"))
+
+
+def test_only_the_latest_pooled_indexes_are_kept(shop):
+    stores = stores_of(shop, [4] * 9)
+    for count in range(3, 10):
+        assert built(Finder(shop.project.env, stores[:count].copy, list, {})) == 5 * count
+    assert len({path.parents[1] for path in shop.world.home.rglob("manifest")}) == 4
+
+
+@pytest.mark.parametrize(
+    "filters",
+    ["age:>2d", "age:<2d", "-age:>2d", "age:<1d,>3d", "is:pinned", "-is:pinned", "is:pinned,noise"],
+)
+def test_the_index_filters_as_a_scan_does(shop, filters):
+    for days in range(6):
+        shop.write(f"entry{days}", "The walrus sleeps.", days=days, pinned=days % 3 == 0)
+    shop.open()
+    assert 0 < len(shop.narrowed(filters)) < 6
+    assert shop.narrowed(f"walrus {filters}") == shop.narrowed(filters)
