@@ -7,7 +7,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
@@ -53,6 +53,7 @@ class ProjectFolders:
     def __init__(self, env: Env) -> None:
         self._env = env
         self.path = config_folder(env) / "projects"
+        self._named_subfolders = cache(_named_subfolders)
 
     def store_of(self, project: Path) -> Path:
         """Where the project's main store is by default, or will be."""
@@ -71,7 +72,7 @@ class ProjectFolders:
         """The path that a folder was named after. The name alone doesn't give it back."""
         folder = store.parent
         recorded = (path for path in self._recorded(folder) if _is_named(folder.name, path))
-        return next(recorded, None) or _search(folder.name)
+        return next(recorded, None) or self._search(folder.name)
 
     def _folder(self, project: str) -> Path:
         name = encode(project)
@@ -85,6 +86,20 @@ class ProjectFolders:
             if next(_transcript_folders(folder), project).startswith(project)
         )
         return next(fitting, self.path / name[:_LONGEST_NAME])
+
+    def _search(self, name: str) -> str | None:
+        """An existing folder whose path gives this name."""
+        drive = re.match("([A-Za-z])--", name)
+        if not drive and not name.startswith("-"):
+            return None
+        pending = [Path(f"{drive[1]}:/" if drive else "/")]
+        while pending:
+            for full, folder in self._named_subfolders(pending.pop()):
+                if _stands_for(name, full):
+                    return str(folder)
+                if name.startswith(full + "-"):
+                    pending.append(folder)
+        return None
 
     def _recorded(self, folder: Path) -> Iterator[str]:
         for start in _transcript_folders(folder):
@@ -106,7 +121,10 @@ class ProjectFolders:
 
 
 def _is_named(name: str, path: str) -> bool:
-    full = encode(path)
+    return _stands_for(name, encode(path))
+
+
+def _stands_for(name: str, full: str) -> bool:
     return name == full or (len(full) > _LONGEST_NAME and name.startswith(full[:_LONGEST_NAME]))
 
 
@@ -118,16 +136,5 @@ def _transcript_folders(folder: Path) -> Iterator[str]:
                 yield json.loads(found[1])
 
 
-def _search(name: str) -> str | None:
-    """An existing folder whose path gives this name."""
-    drive = re.match("([A-Za-z])--", name)
-    if not drive and not name.startswith("-"):
-        return None
-    pending = [Path(f"{drive[1]}:/" if drive else "/")]
-    while pending:
-        for folder in subfolders(pending.pop()):
-            if _is_named(name, str(folder)):
-                return str(folder)
-            if name.startswith(encode(folder) + "-"):
-                pending.append(folder)
-    return None
+def _named_subfolders(folder: Path) -> list[tuple[str, Path]]:
+    return [(encode(path), path) for path in subfolders(folder)]
