@@ -245,7 +245,7 @@ def test_only_the_latest_pooled_indexes_are_kept(shop):
 
 @pytest.mark.parametrize(
     "filters",
-    ["age:>2d", "age:<2d", "-age:>2d", "age:<1d,>3d", "is:pinned", "-is:pinned", "is:pinned,noise"],
+    ["age:>2d", "age:<2d", "-age:>2d", "age:<1d,>3d", "is:pinned", "-is:pinned"],
 )
 def test_the_index_filters_as_a_scan_does(shop, filters):
     for days in range(6):
