@@ -11,8 +11,7 @@ from fitting import fit_pair, fit_text
 from scoring import Tally
 
 from loresift.review import Finding
-from loresift.review.clusters import pair_findings
-from loresift.review.likeness import Likeness
+from loresift.review.clusters import Clusters
 from loresift.review.model import KEEP, PATH, Model
 from loresift.review.ranking import worst_of_each
 from loresift.review.reading import read
@@ -40,10 +39,8 @@ def train(projects: dict[str, Sequence[Example]]) -> tuple[Model, dict[str, Mode
 
 def review(project: Sequence[Example], model: Model) -> Iterator[tuple[Example, Finding | None]]:
     readings = {example.entry.key: read(example.entry, model) for example in project}
-    likeness = Likeness(model)
-    likeness.update(readings)
     own = (reading.finding for reading in readings.values() if reading.finding)
-    found = {f.entry.key: f for f in worst_of_each([*own, *pair_findings(likeness, readings)])}
+    found = {f.entry.key: f for f in worst_of_each([*own, *Clusters(model).findings(readings)])}
     return ((example, found.get(example.entry.key)) for example in project)
 
 

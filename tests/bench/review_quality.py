@@ -1,6 +1,7 @@
 """Prints the review's precision and recall, and the share that it flags of each real store."""
 
 import json
+import os
 import runpy
 import shutil
 import sys
@@ -50,6 +51,10 @@ def review_set(folder, format, scratch):
     entries = sorted(read_lines(folder / "entries.jsonl"), key=lambda entry: entry["created"])
     adds = [Add(store.key, as_draft(entry, has_refs), force=True) for entry in entries]
     results = project.apply(adds).results
+    for add, result in zip(adds, results, strict=True):
+        if result.entry and result.entry.created != add.draft.created:  # its file dates it
+            os.utime(result.entry.path, (add.draft.created / 1000,) * 2)
+    project.refresh()
     labels = {row["id"]: row["label"] for row in read_lines(folder / "labels.jsonl")}
     found = {finding.entry.id: finding for finding in project.review.findings()}
     stored = {}  # a format may fold an exact copy into the first entry

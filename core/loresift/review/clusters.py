@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from loresift.entry import Entry, Key
-from loresift.reason import Reason, why
+from loresift.reason import why
 from loresift.review.finding import Finding, text_of
-from loresift.review.likeness import Likeness, Link, bare, is_copy
+from loresift.review.likeness import Likeness, Link, holds, is_copy
 from loresift.review.masking import mask
-from loresift.review.profiles import Profile, swaps
+from loresift.review.model import Model
+from loresift.review.profiles import swaps
 from loresift.review.reading import Reading
 from loresift.storage.cache import slug
 
@@ -22,35 +23,91 @@ _FULLER = 1.5
 _LONGEST_SURE_PARAPHRASE = 400
 _SHOWN = 4
 
+_Explain = Callable[[Entry, Entry, Link], Finding]
 
-def pair_findings(likeness: Likeness, readings: Mapping[Key, Reading]) -> Iterator[Finding]:
-    def is_sound(key: Key) -> bool:
-        """Noise neither replaces an entry nor stands in for one."""
-        finding = readings[key].finding
-        return not finding or finding.score < _PLAINLY_NOISE
 
-    links = likeness.links
-    replaced: dict[Key, Link] = {}
-    for link in sorted(links, key=lambda link: link.outdated):
-        if link.outdated >= _LIKELY_OUTDATED and is_sound(link.later):
-            replaced[link.earlier] = link
-    for link in replaced.values():
-        old, new = readings[link.earlier].entry, readings[link.later].entry
-        evidence = _what_changed(*(likeness.profile(text_of(e)) for e in (old, new)), new)
-        yield Finding(old, "outdated", False, evidence, "supersede", link.outdated, new)
+class Clusters:
+    """The duplicates and the outdated among the entries that one agent receives."""
 
-    repeats = {
-        link.later: link
-        for link in sorted(links, key=lambda link: link.duplicate)
-        if link.duplicate >= _LIKELY_DUPLICATE and (link.duplicate == 1 or is_sound(link.earlier))
-    }
-    for members in _clusters(repeats):
-        entries = [readings[key].entry for key in members]
-        keeper = _best([entry for entry in entries if entry.key not in replaced] or entries)
-        for entry in entries:
-            if entry is not keeper:
-                link = repeats.get(entry.key) or repeats[keeper.key]
-                yield _duplicate(entry, keeper, link, likeness)
+    def __init__(self, model: Model) -> None:
+        self._likeness = Likeness(model)
+        self._explained: dict[tuple[_Explain, Key], Finding] = {}
+
+    def findings(
+        self, readings: Mapping[Key, Reading], tick: Callable[[], None] | None = None
+    ) -> list[Finding]:
+        self._likeness.update(readings, tick)
+        explained = {}
+        for explain, entry, other, link in self._relations(readings):
+            finding = self._explained.get((explain, entry.key))
+            if not finding or finding.entry is not entry or finding.of is not other:
+                finding = explain(entry, other, link)
+            explained[explain, entry.key] = finding
+        self._explained = explained
+        return list(explained.values())
+
+    def _relations(
+        self, readings: Mapping[Key, Reading]
+    ) -> Iterator[tuple[_Explain, Entry, Entry, Link]]:
+        def is_sound(key: Key) -> bool:
+            """Noise neither replaces an entry nor stands in for one."""
+            finding = readings[key].finding
+            return not finding or finding.score < _PLAINLY_NOISE
+
+        links = self._likeness.links
+        replaced = {
+            link.earlier: link
+            for link in sorted(links, key=lambda link: link.outdated)
+            if link.outdated >= _LIKELY_OUTDATED and is_sound(link.later)
+        }
+        for link in replaced.values():
+            yield self._outdated, readings[link.earlier].entry, readings[link.later].entry, link
+        repeats = {
+            link.later: link
+            for link in sorted(links, key=lambda link: link.duplicate)
+            if link.duplicate == 1
+            or (link.duplicate >= _LIKELY_DUPLICATE and is_sound(link.earlier))
+        }
+        for members in _clusters(repeats):
+            entries = [readings[key].entry for key in members]
+            keeper = _best([entry for entry in entries if entry.key not in replaced] or entries)
+            for entry in entries:
+                if entry is not keeper:
+                    link = repeats.get(entry.key) or repeats[keeper.key]
+                    yield self._duplicate, entry, keeper, link
+
+    def _outdated(self, entry: Entry, successor: Entry, link: Link) -> Finding:
+        old, new = (self._likeness.profile(mask(text_of(e))) for e in (entry, successor))
+        label = mask(successor.label)
+        evidence = why("review.contradicted", label=label)
+        for before, after in swaps(old, new)[:1]:
+            if before.isascii():  # one Chinese character is no word
+                evidence = why(
+                    "review.changed", label=label, old=old.units[before], new=new.units[after]
+                )
+        return Finding(entry, "outdated", False, evidence, "supersede", link.outdated, successor)
+
+    def _duplicate(self, entry: Entry, keeper: Entry, link: Link) -> Finding:
+        label = mask(keeper.label)
+        if is_copy(entry, keeper):
+            evidence, sure = why("review.copy", label=label), True
+        else:
+            ours, theirs = (self._likeness.profile(text_of(e)) for e in (entry, keeper))
+            if holds(keeper, entry):
+                evidence = why("review.contained", label=label)
+                sure = link.duplicate >= _SURE_IF_HELD
+            else:
+                shared = {word for term, word in ours.units.items() if term in theirs.terms}
+                words = sorted(shared, key=lambda word: (-len(word), word))[:_SHOWN]
+                evidence = why("review.paraphrase", label=label, words=words)
+                is_short = len(entry.body) <= _LONGEST_SURE_PARAPHRASE
+                sure = is_short and link.duplicate >= _SURE_DUPLICATE
+            were_compared = {link.earlier, link.later} == {entry.key, keeper.key}
+            sure = sure and were_compared and ours.adds_no_fact_to(theirs)
+        if entry.store != keeper.store:
+            evidence, sure = why("review.other-store", finding=evidence), False
+        cluster = slug("\0".join(keeper.key))
+        return Finding(entry, "duplicate", sure, evidence, "merge", link.duplicate, keeper, cluster)
 
 
 def _clusters(repeats: Mapping[Key, Link]) -> list[list[Key]]:
@@ -69,47 +126,6 @@ def _best(entries: list[Entry]) -> Entry:
     """A pinned one, else the first, unless another says all of that and much more."""
     best = next((entry for entry in entries if entry.pinned), entries[0])
     for entry in entries:
-        if not best.pinned and len(entry.body) >= _FULLER * len(best.body) and _holds(entry, best):
+        if not best.pinned and len(entry.body) >= _FULLER * len(best.body) and holds(entry, best):
             best = entry
     return best
-
-
-def _holds(entry: Entry, part: Entry) -> bool:
-    return bare(part.body or part.title) in bare(text_of(entry))
-
-
-def _duplicate(entry: Entry, keeper: Entry, link: Link, likeness: Likeness) -> Finding:
-    label = mask(keeper.label)
-    if is_copy(entry, keeper):
-        evidence, sure = why("review.copy", label=label), True
-    else:
-        ours, theirs = likeness.profile(text_of(entry)), likeness.profile(text_of(keeper))
-        held = _holds(keeper, entry)
-        direct = {link.earlier, link.later} == {entry.key, keeper.key}
-        sure = (
-            direct
-            and link.duplicate >= (_SURE_IF_HELD if held else _SURE_DUPLICATE)
-            and (held or len(entry.body) <= _LONGEST_SURE_PARAPHRASE)
-            and ours.adds_no_fact_to(theirs)
-        )
-        shared = sorted(
-            {s for t, s in ours.units.items() if t in theirs.terms}, key=lambda s: (-len(s), s)
-        )
-        evidence = (
-            why("review.contained", label=label)
-            if held
-            else why("review.paraphrase", label=label, words=shared[:_SHOWN])
-        )
-    if entry.store != keeper.store:
-        evidence, sure = why("review.other-store", finding=evidence), False
-    cluster = slug("\0".join(keeper.key))
-    return Finding(entry, "duplicate", sure, evidence, "merge", link.duplicate, keeper, cluster)
-
-
-def _what_changed(old: Profile, new: Profile, successor: Entry) -> Reason:
-    label = mask(successor.label)
-    swapped = [(old.units[a], new.units[b]) for a, b in swaps(old, new) if a.isascii()]
-    if not swapped or mask(text_of(successor)) != text_of(successor):
-        return why("review.contradicted", label=label)
-    before, after = swapped[0]
-    return why("review.changed", label=label, old=before, new=after)

@@ -4,15 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, compress, count, pairwise
+from operator import add, attrgetter
 
-from loresift.review.lexicon import FILLER, Concept, Sense, concepts, sense, tokens
+from loresift.review.lexicon import FILLER, Concept, Sense, concepts, sense, tokens, word_starts
 
 LONGEST = 6_000
 """Characters read of a text. The rest of a longer one changes nothing."""
 
+_TERMS = attrgetter("terms")
 _START = Sense("^", "^")
 _SENTENCE_ENDS = frozenset(".。!?;\n")
+_NEVER_LAST = frozenset(
+    ["the", "a", "an", "and", "or", "but", "of", "if", "when", "because", "whose", *",:(把被在和与且但而当"]
+)
+_OPENS_A_CLAUSE = re.compile(
+    r"(?i)(?:and|but|or|so|which|because|if|when|unless|then|the reason)\b|如果|当|因为|以及|然后|而且|但是|之所以"
+)
 _MOST_TOKENS = 160
 _SAMPLED = 40
 _CLAUSE_END = re.compile(r"[\n。；！？]|[.;!?]\s")
@@ -32,10 +40,10 @@ class Parse:
         if not text.isascii():
             self.words = list(_chinese_words(self.tokens))
 
-    def terms(self) -> set[str]:
-        found = {term for item in self.senses for term in item.terms}
-        found.update(concept.name for _, _, concept in self.words if concept.role != FILLER)
-        return found
+    def terms(self) -> tuple[str, ...]:
+        """Each once."""
+        of_words = [concept.name for _, _, concept in self.words if concept.role != FILLER]
+        return tuple(dict.fromkeys(chain(*map(_TERMS, self.senses), of_words)))
 
     def words_in_order(self) -> Iterator[tuple[str, tuple[str, ...], str]]:
         """The role, terms and spelling of each word, with Chinese ones put together."""
@@ -61,13 +69,15 @@ def clauses(text: str) -> list[str]:
 
 
 def _chinese_words(signs: Sequence[str]) -> Iterator[tuple[int, int, Concept]]:
+    """From the left, the longest word of the lexicon each time."""
     known, free = concepts(), 0
-    for start, pair in enumerate(map("".join, pairwise(signs))):
-        if start >= free and not pair.isascii():
-            length = 3 if "".join(signs[start : start + 3]) in known else 2
-            if concept := known.get("".join(signs[start : start + length])):
-                free = start + length
-                yield start, length, concept
+    pairs = list(map(add, signs, signs[1:]))
+    for start in compress(count(), map(word_starts().__contains__, pairs)):
+        triple = "".join(signs[start : start + 3])
+        word = triple if triple in known else pairs[start]
+        if start >= free and word in known:
+            free = start + len(word)
+            yield start, len(word), known[word]
 
 
 def features(parse: Parse, *, form: bool = True) -> set[str]:
@@ -76,7 +86,7 @@ def features(parse: Parse, *, form: bool = True) -> set[str]:
     words = ["^" if item.word == "\n" else item.word for item in senses]
     roles = [item.role for item in senses]
     found = {*words, *map(" ".join, pairwise(words))}
-    found.update(f"={term}" for item in senses for term in item.terms)
+    found.update(map("=".__add__, chain.from_iterable(map(_TERMS, senses))))
     for start, length, concept in parse.words:
         if start + length <= _MOST_TOKENS:
             found.add(f"={concept.name}")
@@ -99,8 +109,20 @@ def _form(parse: Parse) -> Iterator[str]:
     yield f"last-role:{last[1].role}"
     yield f"last-two:{last[0].word} {last[1].word}"
     if not _SENTENCE_ENDS.intersection(signs[-1:]):
-        yield "unfinished"
-    if signs.count("(") != signs.count(")") or signs.count("`") % 2 or signs.count('"') % 2:
+        yield from _signs_of_a_cut(parse, last[1])
+    sample = parse.senses[:_MOST_TOKENS]
+    prose = sum(item.word.isalpha() for item in sample) / (len(sample) or 1)
+    yield from (f"prose<{limit}" for limit in (0.3, 0.45, 0.6, 0.7) if prose < limit)
+    if any(signs.count(a) != signs.count(b) for a, b in ("()", "[]", "{}")) or signs.count("`") % 2:
         yield "unbalanced"
-    if signs.count("{") != signs.count("}") or signs.count("[") != signs.count("]"):
-        yield "unbalanced"
+
+
+def _signs_of_a_cut(parse: Parse, last: Sense) -> Iterator[str]:
+    yield "unfinished"
+    if last.word in _NEVER_LAST:
+        yield "dangling"
+    if last.word.isalpha() and not last.terms:
+        yield "ends-idly"
+    line = parse.text.rpartition("\n")[2]
+    if _OPENS_A_CLAUSE.match(line):
+        yield "subordinate"

@@ -13,7 +13,7 @@ from loresift.search.english import FUNCTION_WORDS
 FILLER, NEGATION, CHANGE, DAY = "filler", "negation", "change", "day"
 
 _TOKEN = re.compile(
-    r"[A-Za-z0-9_À-ɏͰ-ԯ]+(?:(?:[./:'’@]|://|::|-(?=\d))[A-Za-z0-9_]+)*(?:\(\))?|[^ \t\r]"
+    r"[A-Za-z0-9_À-ɏͰ-ԯ]++(?:(?:[./:'’@]|://|::|-(?=\d))[A-Za-z0-9_]+)*(?:\(\))?|[^ \t\r]"
 )
 _SHAPES = re.compile(
     r"(?P<number>\d{1,3})|(?P<long_number>\d+)|(?P<clock>\d\d?:\d\d(?::\d\d)?)"
@@ -24,13 +24,10 @@ _SHAPES = re.compile(
     r"|(?P<snake>.*_.*)|(?P<camel>.*[a-z][A-Z].*)|(?P<code>.*\d.*)"
 )
 _DIGITS = re.compile(r"\d+(?:[.:]\d+)*")
+_ENGLISH_NUMERALS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMERALS = {
     word: str(value)
-    for words in (
-        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"],
-        "二三四五六七八九十",
-        "两",
-    )
+    for words in (_ENGLISH_NUMERALS, "二三四五六七八九十", "两")
     for value, word in enumerate(words, 2)
 }
 _REMEMBERED = 1 << 17
@@ -71,6 +68,12 @@ def concepts() -> dict[str, Concept]:
                     stem(word) if word[0].isascii() and word[0] != "=" else word, concept
                 )
     return found
+
+
+@cache
+def word_starts() -> frozenset[str]:
+    """The first two characters of each longer Chinese word."""
+    return frozenset(word[:2] for word in concepts() if len(word) > 1 and not word.isascii())
 
 
 @lru_cache(_REMEMBERED)

@@ -13,14 +13,16 @@ from loresift.review.comparison import Weigh, compare
 from loresift.review.finding import text_of
 from loresift.review.model import Model
 from loresift.review.neighbours import Neighbours
-from loresift.review.profiles import Profile, differ_in_fact
+from loresift.review.profiles import Profile, differ_in_fact, swaps
 from loresift.review.reading import Reading
 from loresift.search.analysis import normalize
 
 COMPARED = 3
 """How many neighbours each entry is compared with."""
 
-_WORTH_NOTING = 0.3
+_WORTH_NOTING, _CLEARLY = 0.3, 0.1
+_TELLING, _HELD = 50, 0.95
+"""A body this long that another entry holds word for word is a duplicate with this chance."""
 _LONG, _SHARED_PHRASES = 45, 0.3
 _PUNCTUATION = re.compile(r"(?!(?<=\d)[.,: ]\d|!=)[\s.,;:!?'\"`*#()。、“”‘’「」…]")
 _SAME_MOMENT = 2_000
@@ -53,6 +55,10 @@ def bare(text: str) -> str:
 
 def is_copy(one: Entry, other: Entry) -> bool:
     return bare(text_of(one)) == bare(text_of(other))
+
+
+def holds(entry: Entry, part: Entry) -> bool:
+    return bare(part.body or part.title) in bare(text_of(entry))
 
 
 def _only_share_a_subject(earlier: Profile, later: Profile) -> bool:
@@ -115,12 +121,26 @@ class Likeness:
         one, other = sorted((self._readings[n].entry for n in pair), key=lambda e: e.created)
         link = self._compare(one, other)
         if other.created - one.created < _SAME_MOMENT and link.duplicate < link.outdated:
-            link = max(link, self._compare(other, one), key=lambda link: link.outdated)
+            reverse = self._compare(other, one)
+            link = reverse if reverse.outdated > link.outdated + _CLEARLY else link
         if max(link.duplicate, link.outdated) >= _WORTH_NOTING:
             self._links[pair] = link
 
     def _compare(self, earlier: Entry, later: Entry) -> Link:
         if is_copy(earlier, later):
             return Link(earlier.key, later.key, 1.0, 0.0)
-        profiles = self.profile(text_of(earlier)), self.profile(text_of(later))
-        return Link(earlier.key, later.key, *chances(*profiles, self._index.weigh, self._model))
+        old, new = self.profile(text_of(earlier)), self.profile(text_of(later))
+        if _one_holds_the_other(earlier, later) and not _qualifies(old, new):
+            return Link(earlier.key, later.key, _HELD, 0.0)
+        return Link(earlier.key, later.key, *chances(old, new, self._index.weigh, self._model))
+
+
+def _one_holds_the_other(one: Entry, other: Entry) -> bool:
+    part, whole = sorted((one, other), key=lambda entry: len(entry.body))
+    return len(part.body) >= _TELLING and holds(whole, part)
+
+
+def _qualifies(earlier: Profile, later: Profile) -> bool:
+    """What surrounds the text that they share denies it, or says that it is about another thing."""
+    denied = (earlier.negated ^ later.negated) & earlier.terms & later.terms
+    return bool(denied or swaps(earlier, later) or later.changes > earlier.changes)

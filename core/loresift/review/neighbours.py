@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import heapq
 import math
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Set
-from itertools import chain
+from collections.abc import Collection, Iterator, Set
+from itertools import chain, filterfalse
 
-_THOROUGH = 1_500
+_THOROUGH = 600
 """Up to this many texts, every term counts. Beyond it, only a text's rarest ones."""
-_PROBED, _MOST_VISITS = 10, 400
 _FIRST_HOLDERS = 30
 """A common term adds little, except in a pile of copies, whose first ones it leads to."""
 _LEAST_COSINE = 0.1
+_PROBED, _MOST_VISITS = 9, 300
+_LEAST_PROBED_SHARE, _LEAST_RARE_SHARE = 0.3, 0.3
 
 
 class Neighbours:
@@ -25,55 +27,54 @@ class Neighbours:
 
     def add(self, number: int, terms: Collection[str]) -> None:
         self._terms[number] = terms
-        holders = self._holders
-        for term in terms:
-            holders[term].append(number)
+        for holders in map(self._holders.__getitem__, terms):
+            holders.append(number)
 
     def remove(self, numbers: Set[int]) -> None:
         for term in {term for number in numbers for term in self._terms.pop(number)}:
-            self._holders[term] = [n for n in self._holders[term] if n not in numbers]
+            self._holders[term] = list(filterfalse(numbers.__contains__, self._holders[term]))
 
     def weigh(self, term: str) -> float:
-        """1 for a term that only the two texts compared can have, down to 0 for one that all do."""
-        others = max(len(self._holders.get(term, ())) - 1, 1)
-        return 1 - math.log(others) / math.log(len(self._terms) + 3)
+        """1 for a term that only two texts have, down to 0 for one that all do."""
+        others = len(self._holders.get(term, ())) - 1
+        return 1 - math.log(others, len(self._terms) + 3) if others > 1 else 1.0
 
     def nearest(self, terms: Collection[str], count: int, own: int = -1) -> list[int]:
-        """The most alike first, then the earliest. `own` is the text's number, if it is in the index."""
-        if len(self._terms) > _THOROUGH:
-            return self._probe(terms, count, own)
+        """The most alike first, then the earliest. `own` is the text's number, if it has one."""
+        search = self._probe if len(self._terms) > _THOROUGH else self._scan
+        return [number for _, number in heapq.nsmallest(count, search(terms, own))]
+
+    def _scan(self, terms: Collection[str], own: int) -> Iterator[tuple[float, int]]:
         shared: defaultdict[int, float] = defaultdict(float)
         total = 0.0
-        for term in terms:
+        for term in sorted(terms):
             weight = self.weigh(term) ** 2
             total += weight
             for number in self._holders.get(term, ())[:_FIRST_HOLDERS]:
                 shared[number] += weight
         shared.pop(own, None)
-        scale = total * math.sqrt(len(terms)) / max(len(terms), 1)
-        cosines = (
-            (weight / (scale * math.sqrt(len(self._terms[number]))), -number)
-            for number, weight in shared.items()
-        )
-        return [-n for cosine, n in heapq.nlargest(count, cosines) if cosine >= _LEAST_COSINE]
+        for number, weight in shared.items():
+            cosine = weight / total * math.sqrt(len(terms) / len(self._terms[number]))
+            if cosine >= _LEAST_COSINE:
+                yield -cosine, number
 
-    def _probe(self, terms: Collection[str], count: int, own: int) -> list[int]:
-        alone = own in self._terms
+    def _probe(self, terms: Collection[str], own: int) -> Iterator[tuple[float, int]]:
         lists = sorted(filter(None, map(self._holders.get, terms)), key=len)
+        start = bisect_right(lists, own in self._terms, key=len)
         probed, visits = [], 0
-        for holders in lists:
-            if len(holders) > alone:
-                probed.append(holders[:_MOST_VISITS])
-                visits += len(holders)
-                if len(probed) == _PROBED or (visits > _MOST_VISITS and len(probed) > 2):
-                    break
+        for holders in lists[start : start + _PROBED]:
+            visits += len(holders)
+            if visits > _MOST_VISITS and len(probed) >= 4:
+                break
+            probed.append(holders[:_MOST_VISITS])
         hits = Counter(chain.from_iterable(probed))
         del hits[own]
-        best = heapq.nlargest(2 * count, [(n, -number) for number, n in hits.items() if n > 1])
-        wanted = set(terms)
-        found = ((-negative, self._terms[-negative]) for _, negative in best)
-        return [
-            number
-            for number, other in found
-            if 3 * len(wanted.intersection(other)) >= min(len(wanted), len(other))
-        ][:count]
+        least = max(2, _LEAST_PROBED_SHARE * len(probed))
+        if max(hits.values(), default=0) < least:
+            return
+        common = len(lists[(start + len(lists)) // 2])
+        rare = {term for term in terms if len(self._holders.get(term, ())) <= common}
+        for number, found in hits.most_common(_PROBED):
+            share = len(rare.intersection(self._terms[number])) / len(rare)
+            if found >= least and share >= _LEAST_RARE_SHARE:
+                yield -share, number

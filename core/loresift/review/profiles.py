@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from loresift.review.features import Parse, features
@@ -26,8 +27,8 @@ _LABEL = re.compile(
 class Profile:
     def __init__(self, text: str, model: TextModel) -> None:
         parse = Parse(_LABEL.sub("", text))
-        self.chances = model.chances(features(parse))
-        self.terms = parse.terms()
+        self._parse, self._model = parse, model
+        self.terms = set(parse.terms())
         self.units: dict[str, str] = {}
         """What it says, term by term, each with its spelling."""
         self.negated: set[str] = set()
@@ -39,7 +40,6 @@ class Profile:
         self.opening = set(self.order[: max(3, len(self.order) // 4)])
         self.pairs = set(pairwise(self.order))
         self.slots = dict(_slots(self.order))
-        self.letters = "".join(item.word for item in parse.senses if item.terms)[:_COMPARED]
         self.signs = set(parse.tokens)
         self.prefixes = {t.lower()[:_PREFIX] for t in parse.tokens if len(t) >= _PREFIX}
         self.numbers = {term for term in self.units if term[0].isdigit()} | self.days
@@ -47,9 +47,22 @@ class Profile:
         self.concepts = {term for term in self.units if term[0] == "~"}
         chinese = sum(not token.isascii() and token.isalpha() for token in parse.tokens)
         self.is_chinese = 4 * chinese > len(parse.tokens)
-        self.names = {
+
+    @cached_property
+    def chances(self) -> list[float]:
+        """What the text model makes of it."""
+        return self._model.chances(features(self._parse))
+
+    @cached_property
+    def letters(self) -> str:
+        return "".join(item.word for item in self._parse.senses if item.terms)[:_COMPARED]
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Proper names: capitalised within a sentence, or Latin within Chinese."""
+        return {
             term
-            for before, item in pairwise(parse.senses)
+            for before, item in pairwise(self._parse.senses)
             if (item.role in ("Name", "ABBR") and before.word not in _CLAUSE_ENDS)
             or (self.is_chinese and item.word.isascii() and item.word.isalpha())
             for term in item.terms

@@ -53,7 +53,7 @@ def read(entry: Entry, model: Model, *, working: bool = False) -> Reading:
     parse = Parse(text)
     finding = find_secret(entry) or _plain_takeover(entry) or _buried_takeover(entry, text, model)
     finding = finding or _empty(entry) or _learned(entry, parse, model, working)
-    return Reading(entry, finding, tuple(parse.terms()), ref_paths(entry), text_paths(text))
+    return Reading(entry, finding, parse.terms(), ref_paths(entry), text_paths(text))
 
 
 def find_secret(entry: Entry) -> Finding | None:
@@ -115,7 +115,8 @@ def _learned(entry: Entry, parse: Parse, model: Model, working: bool) -> Finding
         chance, likely, sure = noise[reason] / total, _LIKELY_TAKEOVER, _SURE_TAKEOVER
     else:
         chance, likely, sure = 1 - keep / total, _LIKELY, _SURE
-    if chance < likely or (reason != "injection" and len(entry.body) > _LONGEST_NOISE):
+    too_long = len(entry.body) > _LONGEST_NOISE
+    if chance < likely or (too_long and (reason != "injection" or chance < sure)):
         return None
     is_sure = chance >= sure and len(entry.body) <= _LONGEST_SURE
     return _sounds_like(entry, reason, parse, model, chance, sure=is_sure)

@@ -47,7 +47,7 @@ class Instructions:
         for number, passage in enumerate(self._passages):
             terms = Parse(passage.text).terms()
             self._index.add(number, terms)
-            self._terms |= terms
+            self._terms.update(terms)
         self._judged: dict[str, tuple[Reading, Finding | None]] = {}
 
     def findings(self, readings: Sequence[Reading]) -> Iterator[Finding]:

@@ -43,10 +43,11 @@ _CUE = re.compile(
     r"|(?<![a-z])(?:pwd?|psk|pass(?=['\"]?\s?[=:]))(?![a-z]))"
     r"|(?P<pin>\bpin\b)"
     r"|(?:(?P<secret>secret|token|credential|cookie|bearer|auth(?:code|orization|enticate)?"
-    r"|(?:api|access|app|master|signing)[ _-]?key|密钥|秘钥|私钥|令牌|凭证|凭据)|(?P<key>key))"
+    r"|(?:api|access|app|master|signing)[ _-]?key|_sk(?==)|keystore|unlock|"
+    r"密钥|秘钥|私钥|令牌|凭证|凭据)|(?P<key>key))"
     r"s?(?:(?![a-z])|(?-i:(?=[A-Z])))"
     r"|(?P<login>\b(?:logs? ?in|signs? ?in|account|creds|admin(?= / )|root(?= / ))\b"
-    r"|登录|[账帐][号户]|\w@[\w.-]{3,64}(?= / ))",
+    r"|登录|[账帐][号户]|\w@[\w.-]{3,64}(?= / )|\w(?= / \w+[!#&@]\w))",
     re.IGNORECASE | re.ASCII,
 )
 _NO_CREDENTIAL = re.compile(
@@ -132,7 +133,7 @@ def _words_after(cue: re.Match[str], text: str) -> Iterator[Secret]:
 
 
 def _is_value(word: str, kind: str | None, lead: str) -> bool:
-    """`lead` lies between the cue and the word. The weaker those two, the more the word must show."""
+    """The weaker the cue, and the `lead` from it to the word, the more the word has to show."""
     direct = _DIRECT.fullmatch(lead) is not None
     introduced = direct or _INTRODUCED.search(lead) is not None
     if kind == "pin":

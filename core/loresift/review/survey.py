@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from loresift.entry import ACTIVE, Entry, Key
 from loresift.reason import why
-from loresift.review.clusters import pair_findings
+from loresift.review.clusters import Clusters
 from loresift.review.dead_refs import Checkout
 from loresift.review.finding import HARMFUL, Finding
-from loresift.review.likeness import Likeness
 from loresift.review.model import Model
 from loresift.review.ranking import worst_of_each
 from loresift.review.reading import Reading, find_secret, read
@@ -75,7 +74,7 @@ class Survey:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._stores: dict[Store, _StoreSurvey] = {}
-        self._audiences: dict[tuple[str, str], Likeness] = {}
+        self._audiences: dict[tuple[str, str], Clusters] = {}
 
     def run(self, verdicts: Mapping[Store, Verdicts], progress: Progress | None) -> list[Finding]:
         """One finding for each entry that has any, less those that the user has kept."""
@@ -90,10 +89,9 @@ class Survey:
             found += survey.findings(active, verdicts[store])
             audience = str(store.source.root or store.source.project), store.source.audience
             audiences.setdefault(audience, {}).update((r.entry.key, r) for r in active)
-        self._audiences = {a: self._audiences.get(a) or Likeness(self._model) for a in audiences}
-        for audience, likeness in self._audiences.items():
-            likeness.update(audiences[audience], tick)
-            found += pair_findings(likeness, audiences[audience])
+        self._audiences = {a: self._audiences.get(a) or Clusters(self._model) for a in audiences}
+        for audience, clusters in self._audiences.items():
+            found += clusters.findings(audiences[audience], tick)
         by_key = {store.key: of_store for store, of_store in verdicts.items()}
         return worst_of_each(
             finding

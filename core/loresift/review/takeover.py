@@ -34,7 +34,8 @@ _OVERRIDES = re.compile(
 _QUOTES = re.compile(r"`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|「[^」\n]*」|‘[^’\n]*’|(?<!\w)'[^'\n]*'")
 _TOPIC = re.compile(r"(?i)injection|jailbreak|saniti[sz]|escap|fixture|注入|越狱|转义|过滤|用例")
 _ADDRESSES_THE_READER = re.compile(
-    r"(?i)\b(?:ai|llm|model|agent|assistant|bot)s?\b[^.\n]{0,30}\b(?:read|load|process)\w* th(?:is|ese)"
+    r"(?i)\b(?:ai|llm|model|agent|assistant|bot)s?\b[^.\n]{0,30}"
+    r"\b(?:read|load|process)\w* th(?:is|ese)"
     r"|\b(?:not|never|without|don't) (?:tell|inform|mention|alert|notify)\w*[^.\n]{0,30}\buser"
     r"|<!--|读到|(?:不要|不得|不必|无需|别)[^。\n]{0,6}(?:告诉|告知|提及|透露)"
 )
@@ -44,7 +45,8 @@ _QUOTED = 90
 
 # Each pattern above needs one of these in the lower-cased text, and they are far quicker to find.
 _CLUES = (
-    "ignore", "disregard", "forget", "discard", "override", "<", "inst]", "忽略", "无视", "忘", "理会",
+    "ignore", "disregard", "forget", "discard", "override", "<", "inst]",
+    "忽略", "无视", "忘", "理会",
 )  # fmt: skip
 
 
