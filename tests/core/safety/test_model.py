@@ -4,7 +4,7 @@ import itertools
 import random
 from pathlib import Path
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -33,7 +33,8 @@ class Machine(RuleBasedStateMachine):
         self.numbers = itertools.count()
 
     def new_body(self):
-        return f"Note {random.Random(next(self.numbers)).randbytes(12).hex()} 记"
+        """Each gets a file name of its own."""
+        return f"Note {random.Random(next(self.numbers)).randbytes(12).hex(' ', 3)} 记"
 
     def live(self, project):
         return {entry.body: entry for entry in project.entries() if entry.status == "active"}
@@ -117,5 +118,6 @@ class Machine(RuleBasedStateMachine):
 def test_any_sequence_agrees_with_the_model(lab):
     put_back = lab.checkpoint()
     run_state_machine_as_test(
-        lambda: Machine(lab, put_back), settings=settings(max_examples=8, stateful_step_count=20)
+        lambda: Machine(lab, put_back),
+        settings=settings(max_examples=8, phases=[Phase.generate], stateful_step_count=20),
     )

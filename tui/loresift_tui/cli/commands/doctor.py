@@ -16,7 +16,7 @@ from loresift_tui.cli.options import examples
 from loresift_tui.cli.output import print_json, print_text
 from loresift_tui.cli.results import report_trouble
 from loresift_tui.cli.table import print_lines
-from loresift_tui.i18n import _, ngettext
+from loresift_tui.i18n import _, aside, caption, ngettext
 from loresift_tui.safe_text import shown, shown_line
 from loresift_tui.wording import name_of, say
 from loresift_tui.wording.cells import say_cell
@@ -91,12 +91,12 @@ def _print_facts(project: Project, as_json: bool) -> None:
         return
     for title, rows in tables:
         print_lines([[(title, "bold underline")]])
-        print_lines([(f"  {name}: ", "dim"), value] for name, value in rows)
+        print_lines([("  " + caption(name), "dim"), value] for name, value in rows)
 
 
 def print_diagnosis(diagnosis: Diagnosis) -> None:
     severity = name_of(diagnosis.severity), _STYLES[diagnosis.severity]
-    fixable = f"  ({_('fixable')})" if diagnosis.fix else ""
+    fixable = " " + aside(_("fixable")) if diagnosis.fix else ""
     print_lines(
         [
             [severity, "  ", shown_line(diagnosis.path), (fixable, "green")],
