@@ -25,7 +25,7 @@ class _Chinese(Catalog):
         ("MIME-Version", "1.0"),
         ("Content-Type", "text/plain; charset=utf-8"),
         ("Content-Transfer-Encoding", "8bit"),
-        ("Plural-Forms", "nplurals=1; plural=0;"),
+        ("Plural-Forms", "nplurals=1; plural=0;\n"),
     )
 
 

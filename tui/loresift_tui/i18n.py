@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gettext
 import locale
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 TYPE_CHECKING = False
@@ -53,3 +53,18 @@ def ngettext(one: str, many: str, count: int) -> str:
 def N_(message: str) -> str:  # noqa: N802
     """Marks a message for the translators, to be passed to `_` when it is shown."""
     return message
+
+
+def enumeration(items: Iterable[str]) -> str:
+    """`a, b, c`, in the language's own punctuation, like `caption` and `aside`."""
+    return _(", ").join(items)
+
+
+def caption(name: str) -> str:
+    """`name: `"""
+    return _("{name}: ").format(name=name)
+
+
+def aside(remark: str) -> str:
+    """` (remark)`"""
+    return _(" ({remark})").format(remark=remark)

@@ -7,7 +7,7 @@ from typing import Any
 
 from loresift.change import Step, Version
 from loresift.stores.history import Past
-from loresift_tui.i18n import _
+from loresift_tui.i18n import _, aside
 from loresift_tui.wording import name_of
 from loresift_tui.wording.outcomes import say_step
 
@@ -16,7 +16,7 @@ def what(past: Past, width: int) -> str:
     remarks = [_("partly undone") if past.partly else _("undone")] * (
         past.undone or past.partly
     ) + [_("only partly saved")] * (not past.step.complete)
-    return say_step(past.step, width) + "".join(f" ({remark})" for remark in remarks)
+    return say_step(past.step, width) + "".join(map(aside, remarks))
 
 
 def who(step: Step) -> str:

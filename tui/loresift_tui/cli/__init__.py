@@ -46,7 +46,9 @@ def _run(name: str | None, words: Sequence[str]) -> int:
     output.prepare_streams()
     env = Env.of_user()
     language = i18n.choose_language(UserSettings(env), env.variables)
-    i18n.set_language("en" if "--json" in words else language)
+    own_name = i18n.LANGUAGES[language]
+    is_printable = output.encodable(own_name) == own_name
+    i18n.set_language(language if is_printable and "--json" not in words else "en")
     args = parsing.parse(name, words)
     command = load(name)
     if name in _LONG_LIVED:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
+from loresift_tui.cli.argparse_words import HelpFormatter
 from loresift_tui.cli.parsing import add_common_options
 
 
@@ -20,7 +21,7 @@ class Actions:
             name,
             help=summary,
             description=summary,
-            formatter_class=RawDescriptionHelpFormatter,
+            formatter_class=HelpFormatter,
             allow_abbrev=False,
         )
         add_common_options(parser)

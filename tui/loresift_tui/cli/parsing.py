@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Sequence
 from typing import NoReturn
 
 from loresift.sources import FORMAT_NAMES
+from loresift_tui.cli.argparse_words import HelpFormatter
 from loresift_tui.cli.commands import COMMANDS, load
 from loresift_tui.i18n import _
 
@@ -38,7 +39,7 @@ def parse(name: str | None, words: Sequence[str]) -> Namespace:
     """`args.parser.error(message)` reports the wrong usage that only a command can tell."""
     parser = Parser(
         prog=f"loresift {name}" if name else "loresift",
-        formatter_class=RawDescriptionHelpFormatter,
+        formatter_class=HelpFormatter,
         allow_abbrev=False,
         conflict_handler="resolve",
     )

@@ -6,7 +6,7 @@ from loresift.change import Outcome
 from loresift_tui.editing.edit import Edit
 from loresift_tui.editing.saving import save
 from loresift_tui.editing.typed_form import TypedForm
-from loresift_tui.i18n import _
+from loresift_tui.i18n import _, enumeration
 from loresift_tui.labels import store_label
 from loresift_tui.session import session_of
 from loresift_tui.wording import name_of
@@ -53,7 +53,7 @@ class Form(TypedForm[Edit]):
             self._tell(_("This entry was deleted or rewritten meanwhile. Your text is kept."))
         elif clashes := edit.catch_up(current):
             message = _("Someone else has changed the {fields} too. Saving shows both.")
-            self._tell(message.format(fields=", ".join(map(name_of, clashes))))
+            self._tell(message.format(fields=enumeration(map(name_of, clashes))))
         self._show_texts()
 
 

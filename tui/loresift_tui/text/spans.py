@@ -15,8 +15,10 @@ Matcher = Callable[[str], Sequence[tuple[int, int]]]
 """Finds the ranges of a text to highlight."""
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
-# Chinese and Japanese break anywhere, except before closing punctuation.
-_PIECE = re.compile(rf"\n| +|[{_WIDE}][，。、；：！？）》」』”]*|[^ \n{_WIDE}]{{1,500}}")
+# Chinese and Japanese break anywhere, except after opening and before closing punctuation.
+_PIECE = re.compile(
+    rf"\n| +|[（《「『“]?(?:[{_WIDE}]|[^ \n{_WIDE}]{{1,500}})[，。、；：！？）》」』”]{{0,4}}"
+)
 
 
 class Para(NamedTuple):

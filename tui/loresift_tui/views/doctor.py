@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from loresift.doctor import next_fixes
 from loresift.report import Diagnosis, Report
 from loresift_tui.facts import all_facts
-from loresift_tui.i18n import N_, _, ngettext
+from loresift_tui.i18n import N_, _, caption, ngettext
 from loresift_tui.keys import key, key_for
 from loresift_tui.safe_text import one_line
 from loresift_tui.screens.dialogs import confirm
@@ -96,7 +96,7 @@ class Doctor(ListView[Row]):
 
     def _page(self, found: Diagnosis) -> Iterator[Para]:
         sign, ink = _SIGNS[found.severity]
-        words = [(name_of(found.severity).capitalize() + ": ", ink), (say(found.reason), "")]
+        words = [(caption(name_of(found.severity).capitalize()), ink), (say(found.reason), "")]
         yield Para(words, [(sign, ink)])
         yield Para([(one_line(found.path), "faint")], [("  ", "")])
         yield from entry_names(

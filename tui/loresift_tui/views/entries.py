@@ -20,7 +20,7 @@ from loresift.change import (
 from loresift.entry import Entry
 from loresift.fields import split_list
 from loresift.selection import Move
-from loresift_tui.i18n import N_, _
+from loresift_tui.i18n import N_, _, aside
 from loresift_tui.keys import key
 from loresift_tui.marks import GLYPHS, MEANINGS
 from loresift_tui.safe_text import shown_line
@@ -209,4 +209,4 @@ def _consequences(trial: Outcome) -> Iterator[Para]:
 def _move(move: Move) -> Para:
     lead = [(f"{GLYPHS[move.before]} → {GLYPHS[move.after]} ", "muted")]
     label = shown_line(move.entry.label)[:160]
-    return Para([(label, ""), (f" ({_(MEANINGS[move.after])})", "faint")], lead)
+    return Para([(label, ""), (aside(_(MEANINGS[move.after])), "faint")], lead)

@@ -11,7 +11,7 @@ from loresift.selection import Selection
 from loresift.stores.refs import ref_exists
 from loresift.stores.store import Store
 from loresift.units import iso
-from loresift_tui.i18n import _
+from loresift_tui.i18n import _, caption
 from loresift_tui.keys import key_for
 from loresift_tui.safe_text import one_line, shown, shown_line
 from loresift_tui.text.markdown import markdown
@@ -42,7 +42,7 @@ def entry_page(
     yield BLANK
     yield from _injection(store, entry, selection)
     if finding:
-        reason = (name_of(finding.reason).capitalize() + ": ", "warn")
+        reason = (caption(name_of(finding.reason).capitalize()), "warn")
         yield Para([reason, (say(finding.evidence), "muted")], [("? ", "warn strong")])
     if entry.body.strip() and entry.body != entry.title:
         yield BLANK

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from rich.cells import cell_len
+
 from loresift.stores.history import Past
 from loresift.units import to_datetime
 from loresift_tui.i18n import N_, _
@@ -56,7 +58,11 @@ class History(ListView[Past]):
         when = short_age(past.step.time, self.project.env.clock())
         by = (who(past.step), "link" if past.step.actor.kind == "agent" else "faint")
         ink = "faint" if past.undone else ""
-        return spread([(what(past, width), ink)], [by, (f" {when:>4}", "faint")], width)
+        return spread(
+            [(what(past, width), ink)],
+            [by, (" " * max(5 - cell_len(when), 1) + when, "faint")],
+            width,
+        )
 
 
 def _page(past: Past, texts: Iterable[tuple[str, str | None, str | None]]) -> Iterator[Para]:

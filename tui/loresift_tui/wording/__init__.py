@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import Any
 
 from loresift.reason import Problem, Reason
-from loresift_tui.i18n import _
+from loresift_tui.i18n import _, caption, enumeration
 from loresift_tui.safe_text import one_line
 from loresift_tui.wording.amounts import age, amount
 
@@ -44,7 +44,7 @@ def say(reason: Reason) -> str:
 def say_problem(problem: Problem) -> str:
     text = say(problem.reason)
     path = one_line(problem.path)
-    return text if path in text else f"{path}: {text}"
+    return text if path in text else caption(path) + text
 
 
 class _Wording(string.Formatter):
@@ -54,7 +54,7 @@ class _Wording(string.Formatter):
         if isinstance(value, tuple | list):
             shown = [self.format_field(item, format_spec) for item in value[:_MOST_LISTED]]
             more = len(value) - len(shown)
-            return ", ".join(shown + [_("and {count} more").format(count=more)] * bool(more))
+            return enumeration(shown + [_("and {count} more").format(count=more)] * bool(more))
         match format_spec:
             case "name":
                 return name_of(value)

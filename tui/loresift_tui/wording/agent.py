@@ -47,7 +47,7 @@ MESSAGES = {
     ),
     "hook.malformed": N_("The hook's input is not a JSON event with a session_id."),
     "hook.too-large": N_("The hook's input is over {limit:bytes}."),
-    "job.hook": N_("hook"),
+    "job.hook": N_("host hook"),
     "job.opinion": N_("second opinion"),
     "job.router": N_("router"),
     "job.summary": N_("summary"),

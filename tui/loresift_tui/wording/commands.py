@@ -22,3 +22,5 @@ MESSAGES = {
     "import.would-be-cut": N_("Its text would not be kept whole. Shorten or split it."),
     "import.would-be-active": N_("It is {status:name}, and here it would reach the agent again."),
 }
+
+NAMES = {"app": N_("app"), "command": N_("command")}

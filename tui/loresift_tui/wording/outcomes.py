@@ -37,8 +37,14 @@ _DONE = {
 
 
 def quoted(label: str, width: int = 28) -> str:
+    """At most `width` cells between the marks."""
     line = shown_line(label)
-    return "“" + (line if len(line) <= width else line[: width - 1].rstrip() + "…") + "”"
+    kept = line[: width - 1] if len(line) > width else line
+    if not line.isascii():
+        from rich.cells import cell_len, set_cell_size
+
+        kept = set_cell_size(line, width - 1) if cell_len(line) > width else line
+    return "“" + (line if kept == line else kept.rstrip() + "…") + "”"
 
 
 def say_step(step: Step, width: int = 28) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from loresift.reason import why
 from loresift.units import parse_time
-from loresift_tui.i18n import _
+from loresift_tui.i18n import _, enumeration
 from loresift_tui.wording import name_of, say
 from loresift_tui.wording.amounts import age
 
@@ -42,7 +42,7 @@ def details(section: Section, item: Item, now: int) -> Iterator[tuple[str, str]]
 def journal_cells(revision: Revision, now: int) -> tuple[str, str, str, str]:
     """Its number, age, maker and the parts that it changed."""
     when = age(revision.time, now) if revision.time else _("at an unknown time")
-    changed = ", ".join(map(name_of, revision.sections))
+    changed = enumeration(map(name_of, revision.sections))
     return str(revision.number), when, name_of(revision.source), changed
 
 

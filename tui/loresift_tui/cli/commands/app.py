@@ -26,7 +26,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.description = f"{promise}\n\n" + "\n  ".join([_("commands:"), *listed])
     parser.add_argument("folder", nargs="?", help=SUPPRESS)
     parser.add_argument("--demo", action="store_true", help=_("open a throw-away sample project"))
-    parser.add_argument("--version", action="version", version=f"loresift {__version__}")
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"loresift {__version__}",
+        help=_("print the version"),
+    )
     add_project_options(parser)
     examples(
         parser,

@@ -16,7 +16,7 @@ from loresift_tui.cli.opening import open_from
 from loresift_tui.cli.options import examples
 from loresift_tui.cli.output import print_json, stored
 from loresift_tui.cli.table import Span, print_lines
-from loresift_tui.i18n import _
+from loresift_tui.i18n import _, aside, caption, enumeration
 from loresift_tui.labels import store_label
 from loresift_tui.marks import GLYPHS
 from loresift_tui.safe_text import one_line
@@ -46,16 +46,16 @@ def _lines(project: Project, store: Store, entry: Entry) -> Iterator[list[Span]]
         yield [(one_line(stored(entry.title)), "bold")]
     for name, value in _facts(project, store, entry):
         if value:
-            yield [(f"{name}: ", "dim"), one_line(stored(value))]
+            yield [(caption(name), "dim"), one_line(stored(value))]
     if entry.body:
         yield []
         yield [stored(entry.body)]
     mark, explanation = project.injection(entry), project.explain(entry)
     cost = amount(explanation.cost, store.selection().unit)
     yield []
-    yield [(GLYPHS[mark], MARK_STYLES[mark]), f" {say(explanation.reason)}", (f" ({cost})", "dim")]
+    yield [(GLYPHS[mark], MARK_STYLES[mark]), f" {say(explanation.reason)}", (aside(cost), "dim")]
     if explanation.sees:
-        yield [(_("Agent sees") + ": ", "dim"), stored(explanation.sees)]
+        yield [(caption(_("Agent sees")), "dim"), stored(explanation.sees)]
 
 
 def _facts(project: Project, store: Store, entry: Entry) -> Iterator[tuple[str, str]]:
@@ -63,20 +63,18 @@ def _facts(project: Project, store: Store, entry: Entry) -> Iterator[tuple[str, 
     yield _("store"), store_label(project, store)
     yield _("file"), entry.path
     yield name_of("kind"), name_of(entry.kind)
-    yield name_of("status"), ", ".join(map(name_of, [entry.status] + ["pinned"] * entry.pinned))
+    yield name_of("status"), enumeration(map(name_of, [entry.status] + ["pinned"] * entry.pinned))
     yield name_of("superseded_by"), entry.superseded_by or ""
-    yield (
-        _("replaces"),
-        ", ".join(other.id for other in store.entries.values() if other.superseded_by == entry.id),
-    )
-    yield name_of("tags"), ", ".join(entry.tags)
-    yield name_of("refs"), ", ".join(_ref(store, ref) for ref in entry.refs)
+    replaced = (other.id for other in store.entries.values() if other.superseded_by == entry.id)
+    yield _("replaces"), enumeration(replaced)
+    yield name_of("tags"), enumeration(entry.tags)
+    yield name_of("refs"), enumeration(_ref(store, ref) for ref in entry.refs)
     for name, value in entry.extra.items():
         yield name_of(name), "" if value is None else str(value)
     yield _("origin"), name_of(entry.origin)
     yield _("session"), entry.session or ""
     for name, time in ((_("created"), entry.created), (_("updated"), entry.updated)):
-        yield name, f"{iso(time)} ({age(time, project.env.clock())})" if time else ""
+        yield name, iso(time) + aside(age(time, project.env.clock())) if time else ""
 
 
 def _ref(store: Store, ref: str) -> str:

@@ -21,7 +21,7 @@ from loresift_tui.cli.options import assignment, count, examples, text
 from loresift_tui.cli.output import print_json, print_text, stored
 from loresift_tui.cli.results import report_trouble
 from loresift_tui.cli.table import Span, print_lines, print_table
-from loresift_tui.i18n import _
+from loresift_tui.i18n import _, caption
 from loresift_tui.safe_text import one_line
 from loresift_tui.wording import name_of, say
 from loresift_tui.wording.outcomes import say_outcome
@@ -206,4 +206,4 @@ def _lines(
             main = stored(item.get(section.fields[0].name, "")).replace("\n", "\n  ")
             yield ["- " if section.many else "  ", main]
             for name, value in details(section, item, now):
-                yield [(f"    {name}: ", "dim"), one_line(stored(value))]
+                yield [("    " + caption(name), "dim"), one_line(stored(value))]
