@@ -56,9 +56,6 @@ class App(Terminal):
         self.press(*keys, quiet=0)
         return self.rest()
 
-    def shows_total(self, total):
-        return self.hear(f" of {total:,} reach")
-
 
 @measures("app.start-cold", "app.start")
 def starting(sample):
@@ -150,17 +147,20 @@ def changing(sample):
             times.append(app.hear(word))
         yield "app.outside", median(times)
         if sample.is_writable:
-            yield from _forgetting(app, sample.entries, 1, "")
+            yield from _forgetting(app, sample, 1, "")
             count = min(sample.entries // 10, 1000)
             _mark(app, count)
-            yield from _forgetting(app, sample.entries, count, "-many")
+            yield from _forgetting(app, sample, count, "-many")
 
 
-def _forgetting(app, total, count, suffix):
-    for name, key, left in (("forget", "d", total - count), ("undo", "u", total)):
+def _forgetting(app, sample, count, suffix):
+    for name, key, gone in (("forget", "d", count), ("undo", "u", 0)):
         app.rest_from_survey()
-        app.send(key)
-        yield f"app.{name}{suffix}", app.shows_total(left)
+        if sample.format == "atoms":  # a tombstone stays in the list, so the total doesn't change
+            yield f"app.{name}{suffix}", app.do(key)
+        else:
+            app.send(key)
+            yield f"app.{name}{suffix}", app.hear(f" of {sample.entries - gone:,} reach")
     app.rest_from_survey()
 
 
