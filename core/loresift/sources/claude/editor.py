@@ -60,6 +60,8 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
         return None
 
     def entries(self) -> Iterable[Entry]:
+        if not self._changed:
+            return self.base.entries.values()
         return [entry for entry in {**self.base.entries, **self._changed}.values() if entry]
 
     def add(self, draft: Draft) -> Entry:
@@ -168,7 +170,7 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
         source, topics, old = self._claude, dict(self._topics.entries), self.base.index
         text = self._index_text()
         index = source.index_of(text, old.time if text == old.text else self.now, topics, old.fault)
-        entries = join(topics, index, source.key, source.index_path)
+        entries = join(topics, index, source.key, source.index_path, self.base)
         return replace(self.base, entries=entries, exists=True, topics=topics, index=index)
 
     @contextlib.contextmanager

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -74,14 +75,12 @@ def parse(text: str, names: Names, *, whole: bool = True) -> list[Line]:
     if raw and not raw[-1].endswith("\n"):
         raw[-1] += "\r\n" if raw[0].endswith("\r\n") else "\n"
     lines = [Line(line, "hidden") for line in raw[: _front_matter_size(raw) if whole else 0]]
-    blocks, ids, usual = _Blocks(raw), names.ids, _USUAL.match
+    blocks, ids = _Blocks(raw), names.ids
     for number, line in enumerate(raw):
         if number < len(lines):
             continue
-        match = usual(line)
-        if match and match[2] in ids and line.count(".md") == 1 and "[[" not in line:
-            end = match.end()
-            lines.append(Line(line, "pointer", (Link(match[2], 2, end - 3, match[1]),), 1, end))
+        if (usual := _usual(line)) and usual.links[0].id in ids:
+            lines.append(usual)
         elif last := blocks.fence_end(number):
             lines += [Line(code, "prose") for code in raw[number : last + 1]]
         elif (last := blocks.comment_end(number)) is not None:
@@ -102,6 +101,16 @@ def has_open_block(text: str) -> bool:
             return True
         number = (last or number) + 1
     return False
+
+
+@lru_cache(1 << 14)
+def _usual(text: str) -> Line | None:
+    """A pointer as Claude Code writes it. Remembered, as each write reads the index again."""
+    match = _USUAL.match(text)
+    if not match or text.count(".md") != 1 or "[[" in text:
+        return None
+    end = match.end()
+    return Line(text, "pointer", (Link(match[2], 2, end - 3, match[1]),), 1, end)
 
 
 def _front_matter_size(raw: Sequence[str]) -> int:

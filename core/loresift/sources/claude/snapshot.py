@@ -63,25 +63,36 @@ def listed(topic: Entry, lines: Iterable[Line]) -> Entry:
     return _with_line(topic, hook, ACTIVE if lines else UNLISTED)
 
 
-def join(topics: Mapping[str, Entry], index: Index, store: str, path: Path) -> dict[str, Entry]:
+def join(
+    topics: Mapping[str, Entry], index: Index, store: str, path: Path, old: ClaudeSnapshot | None
+) -> dict[str, Entry]:
+    """With the `old` objects for the entries that are unchanged."""
+    old_topics, old_entries = (old.topics, old.entries) if old else ({}, {})
+
+    def with_line(id: str, hook: str, status: str) -> Entry:
+        known = old_entries[id] if old_topics.get(id) is topics[id] else None
+        same = known and known.status == status and known.extra.get("hook") == hook
+        return known if known and same else _with_line(topics[id], hook, status)
+
     notes = {note.start: (id, note) for id, note in index.notes.items()}
     entries: dict[str, Entry] = {}
     mentioned: set[str] = set()
     for number, line in enumerate(index.lines):
         if number in notes:
             id, note = notes[number]
-            entries[id] = note.entry(id, store, str(path), index.time)
+            entry = note.entry(id, store, str(path), index.time)
+            entries[id] = old_entries[id] if old_entries.get(id) == entry else entry
         for position, link in enumerate(line.links):
             id, owns = link.id, position < line.owners
             if id in topics and (id not in entries or (owns and id in mentioned)):
-                entries[id] = _with_line(topics[id], line.hook if owns else "", ACTIVE)
+                entries[id] = with_line(id, line.hook if owns else "", ACTIVE)
                 mentioned.discard(id) if owns else mentioned.add(id)
     rest = [topic for id, topic in topics.items() if id not in entries]
     further = second_indexes(topics, index.names) if rest else {}
     kept = {*further, *(id for ids in further.values() for id in ids)}
     for topic in sorted(rest, key=lambda topic: (-topic.updated, topic.id)):
         status = ACTIVE if index.fault or topic.id in kept else UNLISTED
-        entries[topic.id] = _with_line(topic, "", status)
+        entries[topic.id] = with_line(topic.id, "", status)
     return entries
 
 

@@ -220,10 +220,7 @@ class ClaudeSource(Source[ClaudeSnapshot]):
             parsed = old.index
         else:
             parsed = self.index_of(file.text, file.time, topics, fault)
-        entries = join(topics, parsed, self.key, self.index_path)
-        if old:
-            kept = old.entries
-            entries = {id: kept[id] if kept.get(id) == new else new for id, new in entries.items()}
+        entries = join(topics, parsed, self.key, self.index_path, old)
         problems = [*self.folder.problems.values(), *([file.problem] if file.problem else ())]
         self._loaded_from = file, settings, exists
         self._snapshot = ClaudeSnapshot(
