@@ -8,7 +8,6 @@ from pathlib import Path
 from statistics import median
 
 from bench.rows import K10, measures
-from bench.samples import PROJECTS
 from bench.timing import SCREEN, in_new_process, p95
 from pty_driver import BACKSPACE, ENTER, ESCAPE, Terminal
 from support import LORESIFT
@@ -17,6 +16,7 @@ _PAGE_DOWN = "\x1b[6~"
 _VIEWS = {"review": "2", "context": "3", "doctor": "4", "activity": "5"}
 _VIEWS |= {"history": "H", "settings": ","}
 _IDLE_SECONDS = 3
+_INTO_SURVEY_SECONDS = 0.8
 
 
 class App(Terminal):
@@ -46,6 +46,10 @@ class App(Terminal):
             self.settle(quiet)
             if self.cpu - before < quiet / 50:
                 return self.heard_at - self.sent_at
+
+    def listen(self, seconds):
+        end = time.monotonic() + seconds
+        self.until(lambda: time.monotonic() > end)
 
     def rest_from_survey(self):
         """The survey starts a moment after a change."""
@@ -91,7 +95,7 @@ def browsing(sample):
         app.do(ESCAPE)
         app.rest_from_survey()
         drawn, cpu = len(app.raw), app.cpu
-        app.settle(_IDLE_SECONDS)
+        app.listen(_IDLE_SECONDS)
         yield "app.idle-bytes", (len(app.raw) - drawn) / 1000
         yield "app.idle-cpu", (app.cpu - cpu) / _IDLE_SECONDS * 100
         app.send("q")
@@ -133,19 +137,23 @@ def looking(sample):
                 yield "app.regroup", seconds
 
 
-@measures("app.outside", "app.forget", "app.undo", "app.forget-many", "app.undo-many")
+@measures(
+    *("app.outside", "app.outside-busy"),
+    *("app.forget", "app.undo", "app.forget-many", "app.undo-many"),
+)
 def changing(sample):
-    if sample.size == PROJECTS:
-        return
+    def written_outside(word):
+        app.sent_at = file.insert(f" {word} ")
+        seconds = app.hear(word)
+        app.rest_from_survey()
+        return seconds
+
     file = in_new_process(sample.first_entry_file)
     with App(sample) as app:
         app.started()
-        times = []
-        for word in ("QQ1", "QQ2", "QQ3"):
-            app.rest_from_survey()
-            app.sent_at = file.insert(f" {word} ")
-            times.append(app.hear(word))
-        yield "app.outside", median(times)
+        app.listen(_INTO_SURVEY_SECONDS)
+        yield "app.outside-busy", written_outside("QQ0")
+        yield "app.outside", median(map(written_outside, ("QQ1", "QQ2", "QQ3")))
         if sample.is_writable:
             yield from _forgetting(app, sample, 1, "")
             count = min(sample.entries // 10, 1000)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from bench.samples import PROJECTS
+
 K, K10, K100 = 1_000, 10_000, 100_000
 
 
@@ -26,13 +28,14 @@ ROWS = {
     "app.cursor": Row("cursor key, median", {K100: 0.09}),
     "app.cursor-bytes": Row("cursor key, drawn", {K100: 5}, "KB"),
     "app.read": Row("return to the first entry", {K100: 0.3}),
-    "app.search-busy": Row("search key before there is an index, p95", {K100: 0.3}),
+    "app.search-busy": Row("search key echoed while indexing, p95", {K100: 0.3}),
     "app.search": Row("search key, p95", {K100: 0.3}),
     "app.filter": Row("filter key, p95", {K100: 0.3}),
     "app.memory": Row("peak memory, searching", {K100: 400}, "MB"),
     "app.idle-bytes": Row("idle, drawn", {K100: 0}, "KB"),
     "app.idle-cpu": Row("idle, share of a core", {K100: 1}, "%"),
     "app.outside": Row("an outside write until it is on screen", {K10: 1.5}),
+    "app.outside-busy": Row("an outside write just after the start", {K10: 1.5}),
     "app.regroup": Row("regroup by tag", {K10: 1, K100: 5}),
     "app.view-review": _view("Review"),
     "app.view-context": _view("Context"),
@@ -63,13 +66,21 @@ ROWS = {
     "agent.mcp-add": Row("memory tool, add, median", {K: 0.3, K10: 1.5}),
 }
 
-# A memoir store is one file, which every write rewrites.
-_OF_FORMAT = {("python.add", "memoir"): {K10: 1}}
+_EXCEPTIONS = {
+    # The store is one file, which every write rewrites.
+    ("python.add", "memoir"): {K10: 1},
+    # Finding the stores takes longer than reading them.
+    ("app.start", PROJECTS): {K10: 5},
+    ("app.start-cold", PROJECTS): {K10: 8},
+    ("command.search", PROJECTS): {K10: 4},
+    ("command.preview", PROJECTS): {K10: 4},
+}
 
 
-def row_for(name, format):
+def row_for(name, sample):
     row = ROWS[name]
-    return row._replace(targets=_OF_FORMAT.get((name, format), row.targets))
+    targets = _EXCEPTIONS.get((name, sample.format)) or _EXCEPTIONS.get((name, sample.size))
+    return row._replace(targets=targets or row.targets)
 
 
 def measures(*names):

@@ -18,7 +18,7 @@ class Result(NamedTuple):
 
     @property
     def row(self):
-        return row_for(self.name, self.sample.format)
+        return row_for(self.name, self.sample)
 
     @property
     def target(self):

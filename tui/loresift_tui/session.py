@@ -98,13 +98,17 @@ class Session:
     async def run_long(
         self, lane: str, label: str, work: Callable[[Callable[[int, int], None]], T]
     ) -> T:
-        """Like `run`, for work that reports progress. It pauses while the user types."""
+        """Like `run`, for work that reports progress. It gives way to keys, loads and writes."""
         shown_at = time.monotonic()
 
         def advance(done: int, total: int) -> None:
             nonlocal shown_at
             while time.monotonic() < self.last_key + _TYPING_SECONDS:
                 time.sleep(_TYPING_SECONDS / 4)
+            # After each of its many system calls, a load would wait for its turn behind this.
+            for store in self.project.candidates.values():
+                with store.busy:
+                    pass
             if label and time.monotonic() > shown_at + _SLOW_SECONDS:
                 shown_at = time.monotonic()
                 self._app.call_later(self._set_progress, (label, done, total))

@@ -18,7 +18,7 @@ from loresift.storage import cache, files
 
 _MANIFEST = "manifest"
 _WRITER_BYTES = 96_000_000
-_PROGRESS_EVERY = 500
+_PROGRESS_EVERY = 100
 
 Advance = Callable[[int], None]
 """Told how many more entries are indexed."""
