@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from loresift.env import Env
 from loresift.reason import Refusal
 from loresift.storage import files
 from loresift.storage.cache import slug
@@ -41,15 +40,13 @@ def lock_file(
     *,
     timeout: float,
     pause: float,
-    state_dir: Path | None = None,
+    state_dir: Path,
 ) -> Iterator[None]:
     """Holds a lock that consists in a file's existence.
 
     `reclaim` applies the format's rule for stale locks, and says whether it removed one.
     Our own need not wait for that: a copy in `state_dir` proves that a dead loresift left it.
     """
-    if state_dir is None:
-        state_dir = Env.of_user().state_dir
     name = slug(os.path.join(os.path.realpath(path.parent), path.name))
     claim = state_dir / "locks" / f"{name}.claim"
     filled = path.with_name(f"{path.name}.{slug(str(claim))}.tmp")

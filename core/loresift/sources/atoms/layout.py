@@ -88,7 +88,12 @@ class Layout:
         made = files.make_folders(path.parent)
         try:
             with lock_file(
-                path, _lock_content, lambda: _reclaim(path), timeout=LOCK_WAIT_SECONDS, pause=0.003
+                path,
+                _lock_content,
+                lambda: _reclaim(path),
+                timeout=LOCK_WAIT_SECONDS,
+                pause=0.003,
+                state_dir=self._user.state_dir,
             ):
                 yield
         finally:

@@ -23,10 +23,17 @@ def lock_path(store: Path) -> Path:
     return store.with_name(store.name.removesuffix(".json") + ".lock")
 
 
-def hold(store: Path) -> AbstractContextManager[None]:
+def hold(store: Path, state_dir: Path) -> AbstractContextManager[None]:
     path = lock_path(store)
     files.make_folders(path.parent, 0o700)
-    return lock_file(path, _content, lambda: _reclaim(path), timeout=TIMEOUT_SECONDS, pause=0.005)
+    return lock_file(
+        path,
+        _content,
+        lambda: _reclaim(path),
+        timeout=TIMEOUT_SECONDS,
+        pause=0.005,
+        state_dir=state_dir,
+    )
 
 
 def read_lock(path: Path) -> bytes | None:

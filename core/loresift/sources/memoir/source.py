@@ -145,7 +145,7 @@ class MemoirSource(Source[MemoirSnapshot]):
         # A waiting plugin blocks its whole host, so the slow parse comes before the lock.
         with contextlib.suppress(Refusal):
             self.file.buckets()
-        with hold(self.path):
+        with hold(self.path, self.env.state_dir):
             self._locked = True
             try:
                 yield
