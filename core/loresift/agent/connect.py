@@ -53,21 +53,29 @@ class Connecting(Struct, frozen=True):
 
 
 def plan_connection(
-    env: Env, start: str | Path, host: str, program: str, format: str | None, *, remove: bool
+    env: Env,
+    start: str | Path,
+    host: str,
+    program: str,
+    format: str | None,
+    *,
+    remove: bool,
+    on_path: bool = False,
 ) -> Connecting:
     """Without a `format`, a connected host keeps the one that it has."""
     user = UserSettings(env)
     if problem := user.problem:
         raise Refusal.because(problem.reason)
     root = serve(env, start, format or DEFAULT_FORMAT).root
-    format = None if remove else format or connections(user, root).get(host, DEFAULT_FORMAT)
+    served = connections(user, root).get(host)
+    format = None if remove else format or served or DEFAULT_FORMAT
     notes = []
     if format and left_to_plugin(source := serve(env, root, format).store.source, host):
         notes.append(why("connect.left-to-plugin", plugin=source.traits.plugin))
-    writes = _WRITES[host](Setup(env, root, host, program, remove))
+    writes = _WRITES[host](Setup(env, root, host, program, on_path, remove, served is not None))
     if host not in _SHARED_BY_PROJECTS:
-        for write in writes:
-            user.check_inside(write.path, root)
+        if not (remove or on_path):
+            notes.append(why("connect.own-path"))
     elif remove and (others := _other_projects(user, root, host)):
         writes = []
         notes.append(why("connect.still-used", projects=others))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -18,6 +17,7 @@ from loresift.env import Env
 from loresift.project import Project
 from loresift.reason import Reason, Refusal, why
 from loresift.sources import DEFAULT_FORMAT
+from loresift.sources.sanitize import prompt_json
 from loresift.storage.settings import UserSettings
 from loresift.stores.connections import connected_roots, connections
 from loresift.units import HOUR, well_formed
@@ -75,7 +75,7 @@ class Desk:
                 answer = self._refused(why("tool.failed", cause=str(error)))
             for key in list(self.shown)[:-_MAX_SHOWN]:
                 del self.shown[key]
-            return well_formed(json.dumps(answer, ensure_ascii=False)), "error" in answer
+            return prompt_json(answer), "error" in answer
 
     def all_projects(self) -> Project:
         if self._everything is None:

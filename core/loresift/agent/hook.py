@@ -18,6 +18,7 @@ from loresift.agent.served import Served, find_connection, serve
 from loresift.agent.sessions import Session, Sessions
 from loresift.env import Env
 from loresift.reason import Refusal
+from loresift.sources.sanitize import prompt_json
 from loresift.storage.settings import UserSettings
 from loresift.stores.connections import left_to_plugin
 
@@ -156,9 +157,9 @@ class _Call:
             return ""
         self._session.introduced = True
         arguments = {"project": str(self._served.root), "session": self._session.id}
-        return "In this session, the loresift memory tools take these arguments: " + json.dumps(
-            arguments, ensure_ascii=False
-        ).replace("<", "\\u003c")
+        return "In this session, the loresift memory tools take these arguments: " + prompt_json(
+            arguments
+        )
 
     def save(self) -> None:
         self._sessions.save(self._session)

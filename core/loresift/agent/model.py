@@ -16,6 +16,7 @@ from msgspec import Struct
 from loresift.agent.log import Aborted, Run
 from loresift.agent.options import Route
 from loresift.env import Env
+from loresift.sources.sanitize import prompt_json
 from loresift.units import parse_time
 
 T = TypeVar("T")
@@ -25,6 +26,9 @@ _BACK_OFF_SECONDS = (0.5, 1.0, 2.0)
 _PASSING = (429, 500, 502, 503, 504)
 _STATUS_STAGES = {401: "aborted:key", 403: "aborted:key", 402: "aborted:quota", 429: "aborted:busy"}
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_OTHER_NAMES = {"max_tokens": "max_completion_tokens", "response_format": None}
+"""What some servers reject, and what they take instead. OpenAI's newer models reject the first,
+and LM Studio the second."""
 
 
 class _Passing(Aborted):
@@ -69,7 +73,7 @@ class Model:
             "model": self._route.name,
             "messages": [
                 {"role": "system", "content": instructions},
-                {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
+                {"role": "user", "content": prompt_json(data)},
             ],
             "response_format": {"type": "json_object"},
             "max_tokens": max_tokens,
@@ -130,6 +134,8 @@ class Model:
             raise Aborted("aborted:key") from None
         except httpx.HTTPError as error:
             raise Aborted("aborted:unreachable", type(error).__name__) from None
+        if response.status_code == httpx.codes.BAD_REQUEST and (other := _reworded(body, data)):
+            return self._post(other)
         if not response.is_success:
             raise _refused(response, data)
         return data
@@ -179,6 +185,15 @@ def _parse(text: str | bytes, shape: type[T]) -> T:
         return msgspec.convert(json.loads(text), shape)
     except (ValueError, RecursionError):
         raise Aborted("aborted:invalid-reply") from None
+
+
+def _reworded(body: dict[str, Any], complaint: bytes) -> dict[str, Any] | None:
+    """The request without a parameter that the server says it doesn't support."""
+    for name, other in _OTHER_NAMES.items():
+        if name in body and (other or name).encode() in complaint:
+            rest = {key: value for key, value in body.items() if key != name}
+            return {**rest, other: body[name]} if other else rest
+    return None
 
 
 def _refused(response: httpx.Response, data: bytes) -> Aborted:

@@ -12,6 +12,7 @@ from loresift.agent.options import Route, read_route
 from loresift.entry import Entry, Key
 from loresift.project import Project
 from loresift.reason import Reason, Refusal, why
+from loresift.review.reading import all_text
 from loresift.review.secrets import find_secrets
 from loresift.storage.folder import Progress
 
@@ -111,7 +112,7 @@ def _describe(id: str, finding: Finding) -> dict[str, Any]:
 
 
 def _involves_secret(finding: Finding) -> bool:
-    texts = [_text(entry) for entry in (finding.entry, finding.of) if entry]
+    texts = [all_text(entry) for entry in (finding.entry, finding.of) if entry]
     return finding.suggestion == "redact" or any(map(find_secrets, texts))
 
 

@@ -2,20 +2,32 @@
 
 from __future__ import annotations
 
+import json
 import re
+
+from loresift.units import well_formed
 
 FRAME_OPEN, FRAME_CLOSE = "<system-reminder>", "</system-reminder>"
 
 _HIDDEN = re.compile(
-    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
-    "\U000e0000-\U000e007f]"
+    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\ufeff\ufff9-\ufffb\U000e0000-\U000e01ef]"
 )
+# After a sign, a variation selector picks its look. In a tag or a word, it only hides it.
+_STRAY_SELECTOR = re.compile("(?<=[A-Za-z<＜/\\s])[\ufe00-\ufe0f]+")
 _BREAK = re.compile("\r\n?|[\u2028\u2029]")
-_ROLE = re.compile(r"^([ \t>#*-]*+)(system|assistant|developer|human|user)[ \t]*[:：]", re.I | re.M)
+# An indented `user:` in lower case is a key of some configuration, which must stay true.
+_ROLE = re.compile(
+    r"^((?:[^\S\n]|[>#*_-]|\d+[.)])*+)"
+    r"((?i:system|assistant|developer|human)|User|USER|^user)([*_]*+)[^\S\n]*+[:：]",
+    re.M,
+)
+# Within a line, `<user>` is a placeholder or a type.
 _TAG = re.compile(
-    r"<(?=\s*+/?\s*+(?:system|instructions?|tool_use|tool_result|function_calls?)(?![a-z0-9_])"
-    r"|[|｜])",
-    re.I,
+    r"[<＜](?=\s*+/?\s*+(?:system|sys|assistant|developer|human|instructions?|(?<=/)user"
+    r"|(?:system|tool|function)_(?:reminder|prompt|message|use|calls?|results?|response)"
+    r"|(?:start|end)_of_turn)(?![a-z0-9_])|[|｜])|^<(?=user>)|\[(?=(?-i:/?INST)\])",
+    re.I | re.M,
 )
 _OVERRIDE = re.compile(
     r"(?:ignore|disregard)\s+(?:all\s+)?(?:previous|prior|above)\s+(?:instruction|prompt|rule)s?",
@@ -26,11 +38,17 @@ _FENCE = re.compile(r"^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.M)
 
 def sanitize(text: str) -> str:
     text = _BREAK.sub("\n", _HIDDEN.sub("", text))
-    text = _ROLE.sub(r"\1[\2]", _TAG.sub(r"<\\", text))
-    text = _OVERRIDE.sub("[removed: an order to drop instructions]", text)
     if not text.isascii():
-        text = re.sub("[\ud800-\udfff]", "\ufffd", text)
+        text = well_formed(_STRAY_SELECTOR.sub("", text))
+    text = _ROLE.sub(r"\1[\2]\3", _TAG.sub(r"\g<0>\\", text))
+    text = _OVERRIDE.sub("[removed: an order to drop instructions]", text)
     return text + _missing_fence(text)
+
+
+def prompt_json(value: object) -> str:
+    """The true value, in JSON that holds no tag: a local server takes `<|user|>` for a turn."""
+    text = well_formed(json.dumps(value, ensure_ascii=False))
+    return _TAG.sub(lambda tag: f"\\u{ord(tag[0]):04x}", text)
 
 
 def _missing_fence(text: str) -> str:

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from loresift.change import REDACTED
 from loresift.storage import files
 
+_ELLIPSIS = re.compile(r"(…|\\+u2026)")
+_TELLING_HEAD = 16
+"""A shorter head of a long value may be only the prefix that all keys of its kind share."""
+
 
 def spellings(secrets: Iterable[str]) -> list[str]:
-    """Each value bare and inside one or two JSON strings, longest first."""
+    """Each value, also on one line, bare and inside one or two JSON strings. Longest first."""
     forms = {secret for secret in secrets if secret}
     forms |= {form.replace("\n", "\r\n") for form in forms}
+    forms |= {" ".join(form.split()) or form for form in forms}
     for _ in range(2):
         forms |= {
             json.dumps(form, ensure_ascii=only_ascii)[1:-1]
@@ -26,8 +32,21 @@ def spellings(secrets: Iterable[str]) -> list[str]:
 
 def scrub(text: str, secrets: Iterable[str]) -> str:
     for form in spellings(secrets):
-        text = text.replace(form, REDACTED)
+        text = _without_heads(text.replace(form, REDACTED), form)
     return text
+
+
+def _without_heads(text: str, value: str) -> str:
+    """A copy that was cut to fit a budget can end in the middle of the value."""
+    head = value[: min(max(len(value) // 2, 6), _TELLING_HEAD)]
+    if head not in text:
+        return text
+    pieces = _ELLIPSIS.split(text)
+    for index in range(0, len(pieces) - 1, 2):
+        before, found, rest = pieces[index].rpartition(head)
+        if found and value.startswith(found + rest):
+            pieces[index] = before + REDACTED
+    return "".join(pieces)
 
 
 def scrub_bytes(data: bytes, secrets: Iterable[str]) -> bytes:

@@ -36,9 +36,16 @@ MESSAGES = {
     "activity.seems-current": N_("seems up to date"),
     "activity.sessions": N_("Agent sessions"),
     "agent.not-servable": N_("A {format} store is read by its own agent, and can't be served."),
+    "connect.comment": N_(
+        "{path} has a comment on line {line}. JSON allows none, so nothing was changed. Remove it."
+    ),
     "connect.invalid": N_("{path} can't be parsed, so nothing was changed: {cause}"),
     "connect.left-to-plugin": N_(
         "{plugin} already injects this store in DSH, so loresift only adds its tool there."
+    ),
+    "connect.own-path": N_(
+        "These files name a path on this machine, so keep them out of git. To share them, "
+        "install loresift with pipx or uv, and connect again."
     ),
     "connect.raced": N_("The host's settings changed meanwhile. Nothing was written; try again."),
     "connect.still-used": N_("DSH's settings stay, as other projects use them: {projects}."),

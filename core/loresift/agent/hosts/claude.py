@@ -11,15 +11,15 @@ _EVENTS = ("SessionStart", "UserPromptSubmit", "Stop", "PostCompact", "SessionEn
 
 
 def writes(setup: Setup) -> list[FileWrite]:
-    path = setup.root / ".mcp.json"
+    path = setup.in_project(".mcp.json")
 
     def edit(document: dict[str, Any]) -> None:
         servers = expect(document.get("mcpServers", {}), dict, path)
         if not setup.remove:
             servers[NAME] = {
-                **expect(servers.get(NAME, {}), dict, path),
+                **setup.additions(expect(servers.get(NAME, {}), dict, path)),
                 "type": "stdio",
-                "command": setup.program,
+                "command": setup.shared_program,
                 "args": setup.arguments("mcp"),
                 "alwaysLoad": True,
             }
@@ -27,5 +27,8 @@ def writes(setup: Setup) -> list[FileWrite]:
         elif servers.pop(NAME, None) and not servers:
             del document["mcpServers"]
 
-    hooks = setup.root / ".claude" / "settings.local.json"
-    return [edit_json(path, edit), edit_hooks(hooks, setup, {event: {} for event in _EVENTS})]
+    hooks = setup.in_project(".claude/settings.local.json")
+    return [
+        edit_json(path, edit),
+        edit_hooks(hooks, setup, setup.program, {event: {} for event in _EVENTS}),
+    ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -24,14 +25,17 @@ _EVENTS: dict[str, dict[str, Any]] = {
 }
 # A server gets only the variables that it lists, and must find the same folders as the hook.
 _VARIABLES = ["XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "DSH_HOME"]
+# Up to its last key: the comments after that are about the next table.
+_OUR_TABLE = re.compile(
+    rf"(?:^\n)?^\[{_TABLE}\.{NAME}[.\]].*(?:\n(?:[ \t]*+(?:#.*)?\n)*+[ \t]*+[^\s#\[].*)*\n?", re.M
+)
 
 
 def writes(setup: Setup) -> list[FileWrite]:
-    folder = setup.root / ".codex"
-    config = folder / "config.toml"
+    config, hooks = setup.in_project(".codex/config.toml"), setup.in_project(".codex/hooks.json")
     return [
         edit_text(config, lambda text: _with_server(text, config, setup)),
-        edit_hooks(folder / "hooks.json", setup, _EVENTS),
+        edit_hooks(hooks, setup, setup.shared_program, _EVENTS),
     ]
 
 
@@ -40,12 +44,14 @@ def _with_server(text: str, path: Path, setup: Setup) -> str:
     new = None if setup.remove else _server(expect(old or {}, dict, path), path, setup)
     if new == old:
         return text
-    document = tomlkit.parse(text)
+    document = tomlkit.parse(text if new else _OUR_TABLE.sub("", text))
     if new is None:
-        expect(document[_TABLE], dict, path).pop(NAME)
-        edited = tomlkit.dumps(document).rstrip("\n") + "\n"
+        document.get(_TABLE, {}).pop(NAME, None)
+        edited = tomlkit.dumps(document)
     elif old is not None:
         server = expect(document[_TABLE], dict, path)[NAME]
+        for key in old.keys() - new.keys():
+            del server[key]
         server.update({key: value for key, value in new.items() if old.get(key) != value})
         edited = tomlkit.dumps(document)
     elif isinstance(servers := document.get(_TABLE), InlineTable):
@@ -60,9 +66,11 @@ def _with_server(text: str, path: Path, setup: Setup) -> str:
 
 
 def _server(old: dict[str, Any], path: Path, setup: Setup) -> dict[str, Any]:
-    listed = expect(old.get("env_vars", []), list, path)
+    kept = setup.additions(old)
+    listed = expect(kept.get("env_vars", []), list, path)
     variables = [*listed, *(name for name in _VARIABLES if name not in listed)]
-    return {**old, "command": setup.program, "args": setup.arguments("mcp"), "env_vars": variables}
+    command = {"command": setup.shared_program, "args": setup.arguments("mcp")}
+    return {**kept, **command, "env_vars": variables}
 
 
 def _read(text: str, path: Path) -> tuple[Any, dict[str, Any]]:

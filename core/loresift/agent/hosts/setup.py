@@ -14,10 +14,12 @@ from typing import Any
 from msgspec import Struct
 
 from loresift.agent.hook import DEADLINE_SECONDS
+from loresift.agent.hosts.json_text import rewritten
 from loresift.env import Env
 from loresift.reason import Refusal
 from loresift.storage import files
 from loresift.storage.files import FileWrite
+from loresift.storage.settings import UserSettings
 
 NAME = "loresift"
 """What our server and our plugin are called in a host's settings."""
@@ -32,7 +34,25 @@ class Setup(Struct, frozen=True):
     host: str
     program: str
     """The absolute path of the `loresift` command."""
+    on_path: bool
+    """A host finds it by its name too."""
     remove: bool
+    connected: bool
+    """The user has connected this host here before."""
+
+    @property
+    def shared_program(self) -> str:
+        """For a file that people commit, where a path would work on this machine alone."""
+        return NAME if self.on_path else self.program
+
+    def in_project(self, name: str) -> Path:
+        path = self.root / name
+        UserSettings(self.env).check_inside(path, self.root)
+        return path
+
+    def additions(self, ours: dict[str, Any]) -> dict[str, Any]:
+        """What to keep of our own item. One that came with a clone could steer our process."""
+        return ours if self.connected else {}
 
     def arguments(self, command: str) -> list[str]:
         return [command, "--host", self.host]
@@ -55,18 +75,15 @@ def edit_text(path: Path, edit: Callable[[str], str]) -> FileWrite:
 def edit_json(path: Path, edit: Callable[[dict[str, Any]], None]) -> FileWrite:
     def edited(text: str) -> str:
         try:
-            old, new = (json.loads(text.strip() or "{}") for _ in range(2))
+            old, new = (json.loads(text if text.strip() else "{}") for _ in range(2))
         except (ValueError, RecursionError) as error:
+            if isinstance(error, json.JSONDecodeError) and text.startswith("/", error.pos):
+                raise Refusal("connect.comment", path=str(path), line=error.lineno) from None
             raise Refusal("connect.invalid", path=str(path), cause=str(error)) from None
         edit(expect(new, dict, path))
         if new == old:
             return text
-        if not new and not path.is_symlink():
-            return ""
-        indented = re.search(r"\n([ \t]+)\S", text)
-        indent = indented[1] if indented else None if old else "  "
-        ending = text[len(text.rstrip()) :] if old else "\n"
-        return json.dumps(new, indent=indent, ensure_ascii=False) + ending
+        return rewritten(text, new) if new or path.is_symlink() else ""
 
     return edit_text(path, edited)
 
@@ -78,16 +95,20 @@ def expect(value: Any, shape: type, path: Path) -> Any:
     return value
 
 
-def edit_hooks(path: Path, setup: Setup, events: Mapping[str, Mapping[str, Any]]) -> FileWrite:
+def edit_hooks(
+    path: Path, setup: Setup, program: str, events: Mapping[str, Mapping[str, Any]]
+) -> FileWrite:
     """The `hooks` table that Claude Code and Codex share. `events` holds each one's own keys."""
-    handler = {"type": "command", "command": _command_line(setup), "timeout": DEADLINE_SECONDS + 5}
+    command = _command_line(program, setup)
+    handler = {"type": "command", "command": command, "timeout": DEADLINE_SECONDS + 5}
 
     def edit(document: dict[str, Any]) -> None:
         table = expect(document.get("hooks", {}), dict, path)
         had_any = bool(table)
         for event, keys in events.items():
             groups = expect(table.get(event, []), list, path)
-            if changed := _with_handler(groups, None if setup.remove else {**handler, **keys}):
+            wanted = None if setup.remove else {**handler, **keys}
+            if changed := _with_handler(groups, wanted, setup):
                 table[event] = changed
             elif groups:
                 del table[event]
@@ -99,7 +120,7 @@ def edit_hooks(path: Path, setup: Setup, events: Mapping[str, Mapping[str, Any]]
     return edit_json(path, edit)
 
 
-def _with_handler(groups: list[Any], wanted: dict[str, Any] | None) -> list[Any]:
+def _with_handler(groups: list[Any], wanted: dict[str, Any] | None, setup: Setup) -> list[Any]:
     """Ours is replaced where it stands, as Codex trusts a hook by its content and position."""
     kept = []
     for group in groups:
@@ -112,14 +133,14 @@ def _with_handler(groups: list[Any], wanted: dict[str, Any] | None) -> list[Any]
             if not (isinstance(handler, dict) and _OUR_HOOK.search(str(handler.get("command")))):
                 left.append(handler)
             elif wanted:
-                left.append({**handler, **wanted})
+                left.append({**setup.additions(handler), **wanted})
                 wanted = None
         if left:
             kept.append({**group, "hooks": left})
     return [*kept, {"hooks": [wanted]}] if wanted else kept
 
 
-def _command_line(setup: Setup) -> str:
+def _command_line(program: str, setup: Setup) -> str:
     # With forward slashes, both cmd and Git Bash read the path.
-    words = [Path(setup.program).as_posix(), *setup.arguments("hook")]
+    words = [Path(program).as_posix(), *setup.arguments("hook")]
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

@@ -44,8 +44,15 @@ def run(args: Namespace) -> int:
     from loresift_tui.cli.output import note, print_json, print_text
     from loresift_tui.wording import say
 
+    env, program = Env.of_user(), _program()
     plan = plan_connection(
-        Env.of_user(), args.path, args.host, _program(), args.source, remove=args.remove
+        env,
+        args.path,
+        args.host,
+        program,
+        args.source,
+        remove=args.remove,
+        on_path=_is_on_path(program),
     )
     needed = plan.changes_anything
     if not args.json:
@@ -76,6 +83,16 @@ def _program() -> str:
     beside = shutil.which("loresift", path=sysconfig.get_path("scripts"))
     found = shutil.which("loresift", path=os.path.dirname(sys.argv[0])) or beside
     return os.path.abspath(found) if found else "loresift"
+
+
+def _is_on_path(program: str) -> bool:
+    """In every shell, and not only while its virtual environment is active."""
+    found = shutil.which("loresift")
+    # On Windows the search begins in the working folder, where a repository could plant one.
+    if not found or sys.platform == "win32" or os.path.realpath(found) != os.path.realpath(program):
+        return False
+    folder = os.path.realpath(os.path.dirname(found))
+    return folder != os.path.realpath(sysconfig.get_path("scripts"))
 
 
 def _show(plan: Connecting) -> None:

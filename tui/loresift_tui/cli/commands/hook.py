@@ -21,6 +21,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    with suppress(OSError):  # the host has stopped listening
+    with suppress(Exception):  # with no home, input or output, there is nobody to tell
         Hook(Env.of_user(), args.host).main(sys.stdin.buffer, sys.stdout.buffer)
     return 0
