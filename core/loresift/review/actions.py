@@ -31,13 +31,15 @@ class Actions:
         clusters: dict[Key, tuple[Entry, list[Entry]]] = {}
         for finding in findings:
             entry, other = finding.entry, finding.of
-            if other and self.has_moved_on(other):
-                changes.append(_insist_on(other))
+            if finding.suggestion == "redact":
+                continue
+            if stale := self.moved_on(finding):
+                changes.append(_insist_on(stale))
             elif finding.suggestion == "merge" and other:
                 clusters.setdefault(other.key, (other, []))[1].append(entry)
             elif finding.suggestion == "forget" and not self._retires(entry, bulk):
                 rejected.append(entry)
-            elif finding.suggestion != "redact":
+            else:
                 changes.append(self._mend(finding))
                 accepted.append(entry)
         for keeper, copies in clusters.values():
@@ -68,13 +70,13 @@ class Actions:
         copied = {
             (entry.store, claim_hash(entry))
             for entry in copies
-            if entry.key not in leaving and not self.has_moved_on(entry)
+            if entry.key not in leaving and not self._has_moved_on(entry)
         }
         last = [entry for entry in entries if (entry.store, claim_hash(entry)) not in copied]
         return [*(Forget(*entry.key, entry) for entry in entries), *self._record("reject", last)]
 
     def merge(self, keeper: Entry, others: Sequence[Entry], body: str | None) -> list[Change]:
-        if self.has_moved_on(keeper):
+        if self._has_moved_on(keeper):
             return [_insist_on(keeper)]
         others = [entry for entry in others if entry.key != keeper.key]
         return [
@@ -83,7 +85,11 @@ class Actions:
             *self._record("accept", others),
         ]
 
-    def has_moved_on(self, entry: Entry) -> bool:
+    def moved_on(self, finding: Finding) -> Entry | None:
+        """The entry of a finding, or its other one, if that is no longer as it was judged."""
+        return next(filter(self._has_moved_on, filter(None, (finding.entry, finding.of))), None)
+
+    def _has_moved_on(self, entry: Entry) -> bool:
         """It is gone, retired or reworded since it was judged."""
         now = self._current(entry)
         return not now or (now.title, now.body, now.status) != (entry.title, entry.body, ACTIVE)

@@ -10,13 +10,13 @@ from loresift.review.finding import Finding, text_of
 from loresift.review.likeness import Likeness, Link, holds, is_copy
 from loresift.review.masking import mask
 from loresift.review.model import Model
-from loresift.review.profiles import swaps
+from loresift.review.profiles import Profile, swaps
 from loresift.review.reading import Reading
 from loresift.storage.cache import slug
 
 # Chosen on projects that the model had not seen; `training/train.py` prints what they give.
 _LIKELY_DUPLICATE, _SURE_IF_HELD, _SURE_DUPLICATE = 0.5, 0.9, 0.98
-_LIKELY_OUTDATED = 0.55
+_LIKELY_OUTDATED = 0.5
 _PLAINLY_NOISE = 0.8
 _FULLER = 1.5
 """A later entry that holds an earlier one, and is this much longer, is the one to keep."""
@@ -60,8 +60,7 @@ class Clusters:
             for link in sorted(links, key=lambda link: link.outdated)
             if link.outdated >= _LIKELY_OUTDATED and is_sound(link.later)
         }
-        for link in replaced.values():
-            yield self._outdated, readings[link.earlier].entry, readings[link.later].entry, link
+        keepers: dict[Key, Entry] = {}
         repeats = {
             link.later: link
             for link in sorted(links, key=lambda link: link.duplicate)
@@ -74,40 +73,55 @@ class Clusters:
             for entry in entries:
                 if entry is not keeper:
                     link = repeats.get(entry.key) or repeats[keeper.key]
+                    keepers[entry.key] = keeper
                     yield self._duplicate, entry, keeper, link
+        for link in replaced.values():
+            entry = readings[link.earlier].entry
+            successor = keepers.get(link.later, readings[link.later].entry)
+            if successor is not entry:
+                yield self._outdated, entry, successor, link
 
     def _outdated(self, entry: Entry, successor: Entry, link: Link) -> Finding:
-        old, new = (self._likeness.profile(mask(text_of(e))) for e in (entry, successor))
+        old, new = self._profiles(entry, successor)
         label = mask(successor.label)
         evidence = why("review.contradicted", label=label)
-        for before, after in swaps(old, new)[:1]:
-            if before.isascii():  # one Chinese character is no word
-                evidence = why(
-                    "review.changed", label=label, old=old.units[before], new=new.units[after]
-                )
+        spelt = ((old.units[before], new.units[after]) for before, after in swaps(old, new))
+        # One Chinese character is no word.
+        if swap := next((pair for pair in spelt if "".join(pair).isascii()), None):
+            evidence = why("review.changed", label=label, old=swap[0], new=swap[1])
         return Finding(entry, "outdated", False, evidence, "supersede", link.outdated, successor)
 
     def _duplicate(self, entry: Entry, keeper: Entry, link: Link) -> Finding:
         label = mask(keeper.label)
         if is_copy(entry, keeper):
             evidence, sure = why("review.copy", label=label), True
+        elif holds(keeper, entry):
+            evidence = why("review.contained", label=label)
+            sure = link.duplicate >= _SURE_IF_HELD and self._loses_nothing(entry, keeper, link)
+        elif holds(entry, keeper):
+            evidence, sure = why("review.extends", label=label), False
         else:
-            ours, theirs = (self._likeness.profile(text_of(e)) for e in (entry, keeper))
-            if holds(keeper, entry):
-                evidence = why("review.contained", label=label)
-                sure = link.duplicate >= _SURE_IF_HELD
-            else:
-                shared = {word for term, word in ours.units.items() if term in theirs.terms}
-                words = sorted(shared, key=lambda word: (-len(word), word))[:_SHOWN]
-                evidence = why("review.paraphrase", label=label, words=words)
-                is_short = len(entry.body) <= _LONGEST_SURE_PARAPHRASE
-                sure = is_short and link.duplicate >= _SURE_DUPLICATE
-            were_compared = {link.earlier, link.later} == {entry.key, keeper.key}
-            sure = sure and were_compared and ours.adds_no_fact_to(theirs)
+            ours, theirs = self._profiles(entry, keeper)
+            shared = {word for term, word in ours.units.items() if term in theirs.terms}
+            words = sorted(shared, key=lambda word: (-len(word), word))[:_SHOWN]
+            evidence = why("review.paraphrase", label=label, words=words)
+            sure = (
+                link.duplicate >= _SURE_DUPLICATE
+                and len(entry.body) <= _LONGEST_SURE_PARAPHRASE
+                and self._loses_nothing(entry, keeper, link)
+            )
         if entry.store != keeper.store:
             evidence, sure = why("review.other-store", finding=evidence), False
         cluster = slug("\0".join(keeper.key))
         return Finding(entry, "duplicate", sure, evidence, "merge", link.duplicate, keeper, cluster)
+
+    def _loses_nothing(self, entry: Entry, keeper: Entry, link: Link) -> bool:
+        were_compared = {link.earlier, link.later} == {entry.key, keeper.key}
+        return were_compared and Profile.adds_no_fact_to(*self._profiles(entry, keeper))
+
+    def _profiles(self, *entries: Entry) -> list[Profile]:
+        """Of the masked texts, as their words end up in the evidence."""
+        return [self._likeness.profile(mask(text_of(entry))) for entry in entries]
 
 
 def _clusters(repeats: Mapping[Key, Link]) -> list[list[Key]]:

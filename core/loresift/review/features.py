@@ -16,12 +16,31 @@ _TERMS = attrgetter("terms")
 _START = Sense("^", "^")
 _SENTENCE_ENDS = frozenset(".。!?;\n")
 _NEVER_LAST = frozenset(
-    ["the", "a", "an", "and", "or", "but", "of", "if", "when", "because", "whose", *",:(把被在和与且但而当"]
+    [
+        "the",
+        "a",
+        "an",
+        "and",
+        "or",
+        "but",
+        "of",
+        "if",
+        "when",
+        "because",
+        "whose",
+        *",:(把被在和与且但而当",
+    ]
 )
 _OPENS_A_CLAUSE = re.compile(
-    r"(?i)(?:and|but|or|so|which|because|if|when|unless|then|the reason)\b|如果|当|因为|以及|然后|而且|但是|之所以"
+    r"(?i)(?:and|but|or|so|which|because|if|when|unless|then|the reason)\b"
+    r"|如果|当|因为|以及|然后|而且|但是|之所以"
 )
 _MOST_TOKENS = 160
+_FILE_LIST = re.compile(
+    r"(?i)\W{0,3}(?:files?|refs?|references?|see|paths?|(?:相关)?文件|参见)\W{1,5}"
+    r"(?:(?=\S*[./]\w)[\w./-]++[`,，、 ]*+)++"
+)
+"""Where a format has no refs, they end up on a last line, which says nothing about the text."""
 _SAMPLED = 40
 _CLAUSE_END = re.compile(r"[\n。；！？]|[.;!?]\s")
 _MOST_CLAUSES = 8
@@ -33,6 +52,9 @@ class Parse:
 
     def __init__(self, text: str) -> None:
         self.text = text[:LONGEST]
+        prose, _, last_line = self.text.rpartition("\n")
+        if prose and _FILE_LIST.fullmatch(last_line):
+            self.text = prose.rstrip()
         self.tokens = tokens(self.text)
         self.senses = list(map(sense, self.tokens))
         self.words: list[tuple[int, int, Concept]] = []

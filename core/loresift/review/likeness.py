@@ -20,13 +20,14 @@ from loresift.search.analysis import normalize
 COMPARED = 3
 """How many neighbours each entry is compared with."""
 
-_WORTH_NOTING, _CLEARLY = 0.3, 0.1
+_WORTH_NOTING = 0.3
 _TELLING, _HELD = 50, 0.95
 """A body this long that another entry holds word for word is a duplicate with this chance."""
 _LONG, _SHARED_PHRASES = 45, 0.3
 _PUNCTUATION = re.compile(r"(?!(?<=\d)[.,: ]\d|!=)[\s.,;:!?'\"`*#()。、“”‘’「」…]")
 _SAME_MOMENT = 2_000
 """Files that were checked out together have times this close, and in no telling order."""
+_CLEARLY = 1.5
 
 
 class Link(NamedTuple):
@@ -80,9 +81,7 @@ class Likeness:
         self._readings: dict[int, Reading] = {}
         self._unlinked: set[int] = set()
         self._links: dict[tuple[int, int], Link] = {}
-        self.profile: Callable[[str], Profile] = lru_cache(1_000)(
-            partial(Profile, model=model.text)
-        )
+        self.profile: Callable[[str], Profile] = lru_cache(700)(partial(Profile, model=model.text))
 
     @property
     def links(self) -> list[Link]:
@@ -122,7 +121,8 @@ class Likeness:
         link = self._compare(one, other)
         if other.created - one.created < _SAME_MOMENT and link.duplicate < link.outdated:
             reverse = self._compare(other, one)
-            link = reverse if reverse.outdated > link.outdated + _CLEARLY else link
+            doubt = 1 if one.created == other.created else _CLEARLY
+            link = reverse if doubt * (1 - reverse.outdated) < 1 - link.outdated else link
         if max(link.duplicate, link.outdated) >= _WORTH_NOTING:
             self._links[pair] = link
 

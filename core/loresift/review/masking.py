@@ -6,12 +6,12 @@ MASK = "••••••••"
 
 # Each pattern in `secrets` needs one of these in the lower-cased text.
 _CLUES = (
-    "pass", "pw", "psk", "pin", "secret", "token", "key", "auth", "bearer", "cred", "cookie",
-    "login", "log in", "logsin", "logs in", "signin", "sign in", "signsin", "signs in", "account",
-    "unlock", "identified", "sig=", "signature=", "hook", "_sk=", "@", " / ", " -p", " -u", " -a ",
-    "--user", "sk-", "k_live_", "k_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "npm_",
-    "hf_", "whsec_", "dop_v1_", "shpat_", "glpat-", "xox", "pypi-", "hvs.", "sg.", "akia", "asia",
-    "aiza", "ltai", "akid", "eyj", "密", "钥", "令", "凭", "授权码", "登录", "账", "帐",
+    "pass", "pw", "psk", "secret", "token", "key", "auth", "bearer", "cred", "cookie", "unlock",
+    "login", "log in", "logs in", "sign in", "signs in", "account", "identified", "hook", "@",
+    "pin i", "pin on", "pin for", "pin:", "pin=", "sig=", "signature=", "_sk=", " / ", " -p", " -u",
+    " -a ", "--user", "sk-", "k_live_", "k_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_",
+    "npm_", "hf_", "whsec_", "dop_v1_", "shpat_", "glpat-", "xox", "pypi-", "hvs.", "sg.", "akia",
+    "asia", "aiza", "ltai", "akid", "eyj", "密", "钥", "令", "凭", "授权码", "登录", "账", "帐",
 )  # fmt: skip
 
 

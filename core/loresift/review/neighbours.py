@@ -27,8 +27,9 @@ class Neighbours:
 
     def add(self, number: int, terms: Collection[str]) -> None:
         self._terms[number] = terms
-        for holders in map(self._holders.__getitem__, terms):
-            holders.append(number)
+        holders = self._holders
+        for term in terms:
+            holders[term].append(number)
 
     def remove(self, numbers: Set[int]) -> None:
         for term in {term for number in numbers for term in self._terms.pop(number)}:
@@ -60,8 +61,9 @@ class Neighbours:
 
     def _probe(self, terms: Collection[str], own: int) -> Iterator[tuple[float, int]]:
         lists = sorted(filter(None, map(self._holders.get, terms)), key=len)
-        start = bisect_right(lists, own in self._terms, key=len)
-        probed, visits = [], 0
+        start = bisect_right(lists, int(own in self._terms), key=len)
+        probed: list[list[int]] = []
+        visits = 0
         for holders in lists[start : start + _PROBED]:
             visits += len(holders)
             if visits > _MOST_VISITS and len(probed) >= 4:

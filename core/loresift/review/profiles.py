@@ -18,9 +18,7 @@ _NEGATED = 3
 _CLAUSE_ENDS = frozenset(",.;:!?。\n")
 _OPERATORS = frozenset("<>≤≥")
 _REMOVALS = frozenset({"~remove", "~added", "~stop", "~disable", "~cancel"})
-_LABEL = re.compile(
-    r"\*\*[^*\n]{1,24}(?:[:：]\*\*|\*\*[:：])|^(?:Why|How to apply|Files|Refs):", re.M
-)
+_LABEL = re.compile(r"\*\*[^*\n]{1,24}(?:[:：]\*\*|\*\*[:：])|^(?:Why|How to apply):", re.M)
 """Many notes have the same labels, which say nothing of their own."""
 
 

@@ -17,11 +17,13 @@ from loresift.review.paths import ref_paths, text_paths
 from loresift.review.secrets import find_secrets
 
 # Chosen on projects that the model had not seen; `training/train.py` prints what they give.
-_LIKELY, _SURE = 0.5, 0.97
+_LIKELY, _SURE = 0.43, 0.97
 _LIKELY_TAKEOVER, _SURE_TAKEOVER = 0.5, 0.95
 _PASSAGE_TAKEOVER = 0.85
 _BY_HAND = 2.0
 """How much better the odds of being worth keeping are for an entry saved on purpose."""
+_PASSING_KINDS, _CALLED_A_TASK = frozenset({"task", "todo", "intent", "status", "progress"}), 15.0
+"""Its writer called it a task, in a format that is not meant to hold any."""
 _LONGEST_SURE = 500
 """A longer note may hold something of worth, whatever it sounds like."""
 
@@ -107,6 +109,8 @@ def _learned(entry: Entry, parse: Parse, model: Model, working: bool) -> Finding
     keep = sum(chances.values())
     if working:
         keep += noise.pop("transient")
+    elif entry.kind in _PASSING_KINDS:
+        noise["transient"] *= _CALLED_A_TASK
     if entry.origin == "tool":
         keep *= _BY_HAND
     total = keep + sum(noise.values())

@@ -31,7 +31,7 @@ class Review:
     def __init__(self, env: Env, stores: Callable[[], Sequence[Store]]) -> None:
         self._env, self._stores = env, stores
         self._working = threading.Lock()
-        self._surveyed: list[tuple[object, object]] = []
+        self._surveyed: Sequence[tuple[object, object]] = []
         self._known: dict[Key, Finding] = {}
         self._verdicts: dict[Store, tuple[object, Verdicts]] = {}
         self._inboxes: dict[Store, Inbox] = {}
@@ -66,7 +66,7 @@ class Review:
     def accept(self, findings: Iterable[Finding], *, bulk: bool = False) -> list[Change]:
         """Do what each suggests, except to redact. `bulk` retires where the format asks for it.
 
-        If the entry that a finding points to has moved on, applying is refused for that finding.
+        Applying is refused for a finding whose entry, or other entry, has changed since.
         """
         return self._actions().accept(findings, bulk)
 
@@ -109,7 +109,7 @@ class Review:
                 held.append((finding, why("review.held-pinned")))
             elif entry.origin == "tool" or text_hash(entry) in by_hand.get(entry.store, ()):
                 held.append((finding, why("review.held-by-hand")))
-            elif any(map(actions.has_moved_on, filter(None, (entry, finding.of)))):
+            elif actions.moved_on(finding):
                 held.append((finding, why("review.held-changed")))
             else:
                 taken.append(finding)

@@ -41,12 +41,12 @@ _BY_SYNTAX = re.compile(
 _CUE = re.compile(
     r"(?P<password>pass(?:word|wd|phrase|code)s?|requirepass|密码|口令|授权码"
     r"|(?<![a-z])(?:pwd?|psk|pass(?=['\"]?\s?[=:]))(?![a-z]))"
-    r"|(?P<pin>\bpin\b)"
+    r"|(?P<pin>\bpin(?=[:=]| is| on| for))"
     r"|(?:(?P<secret>secret|token|credential|cookie|bearer|auth(?:code|orization|enticate)?"
     r"|(?:api|access|app|master|signing)[ _-]?key|_sk(?==)|keystore|unlock|"
     r"密钥|秘钥|私钥|令牌|凭证|凭据)|(?P<key>key))"
     r"s?(?:(?![a-z])|(?-i:(?=[A-Z])))"
-    r"|(?P<login>\b(?:logs? ?in|signs? ?in|account|creds|admin(?= / )|root(?= / ))\b"
+    r"|(?P<login>\b(?:login|logs? in|signs? in|account|creds|admin(?= / )|root(?= / ))\b"
     r"|登录|[账帐][号户]|\w@[\w.-]{3,64}(?= / )|\w(?= / \w+[!#&@]\w))",
     re.IGNORECASE | re.ASCII,
 )
@@ -122,6 +122,8 @@ def _words_after(cue: re.Match[str], text: str) -> Iterator[Secret]:
         at = word.start()
         if at > end:
             break
+        if at == start and text[at - 1].isascii():
+            continue  # the rest of the cue's own word
         if text[at - 1] in "<{[" or text.startswith(("(", "["), word.end()):
             continue  # a template or a call
         value = (word[0].partition("&")[0] if in_address else word[0]).rstrip(".?")

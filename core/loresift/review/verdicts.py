@@ -7,6 +7,7 @@ on another machine.
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -16,7 +17,7 @@ from msgspec import Struct
 
 from loresift.change import Actor, SetRecord
 from loresift.entry import Draft, Entry
-from loresift.reason import Problem, Refusal
+from loresift.reason import Refusal
 from loresift.review.finding import text_of
 from loresift.review.masking import mask
 from loresift.sources.records import Record, RecordPlan
@@ -124,13 +125,11 @@ class Verdicts:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.problems: list[Problem] = []
         found: dict[str, dict[str, Verdict]] = {}
         for name, record in verdict_records(store).items():
-            try:
+            # A shared file that can't be used is left alone. Our own is refused when written.
+            with contextlib.suppress(Refusal):
                 found[name] = record.load()
-            except Refusal as refusal:
-                self.problems.append(refusal.problem(record.path))
         self.own = found.get(OWN, {})
         self._shared = found.get(SHARED)
         self._latest = dict(self.own)

@@ -1,8 +1,13 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from loresift.change import RETIRE, Act, Add, Update
-from loresift.entry import Draft
+from loresift.entry import Draft, Entry
 from loresift.review import REASONS
+from loresift.review.clusters import Clusters
+from loresift.review.model import shipped
+from loresift.review.reading import read
 from loresift.sources import FORMAT_NAMES
 from loresift_tui.wording import name_of, say
 from review_support import OTHER, REWORDED, RULE, reasons, stored
@@ -227,3 +232,22 @@ def test_harm_comes_first_then_what_takes_up_the_context(world):
     order = [finding.entry.id for finding in project.review.findings()]
     assert order[0] == secret.id
     assert order.index(sent.id) < order.index(unsent.id)
+
+
+def test_a_task_is_transient_in_a_format_that_is_not_meant_for_tasks(world):
+    text = "Draft the price list for the spring season and hand it to the box office."
+    for name, kind in (("one", "task"), ("two", "reference")):
+        body = text if kind == "task" else OTHER
+        world.write(
+            f"notes/{name}.md",
+            f"---\nname: {name}\ndescription: {body}\ntype: {kind}\n---\n{body}\n",
+        )
+    world.write("notes/MEMORY.md", "- [One](one.md)\n- [Two](two.md)\n")
+    assert reasons(world.open(world.root / "notes")) == {text: "transient"}
+
+
+@given(st.text(max_size=60), st.text(st.characters(), max_size=200), st.text(max_size=20))
+def test_any_text_can_be_read_and_compared(title, body, ref):
+    entries = [Entry(title, body + end, refs=(ref,), id=end) for end in ("", " not", " 80")]
+    readings = {entry.key: read(entry, shipped()) for entry in entries}
+    assert all(0 <= finding.score <= 1 for finding in Clusters(shipped()).findings(readings))

@@ -11,6 +11,7 @@ MESSAGES = {
     "review.elsewhere": N_(
         "Backups and the agent's transcripts may still hold it. Replace the credential too."
     ),
+    "review.extends": N_("It repeats all of “{label}”, and adds little."),
     "review.fragment": N_("It makes no sense on its own: “{quote}”"),
     "review.generic": N_("It would be true of any project: “{quote}”"),
     "review.gone": N_("Not in the repository: {paths}"),
