@@ -1,9 +1,5 @@
 """The sample project shows everything that the app can do."""
 
-import contextlib
-import os
-import signal
-import subprocess
 import sys
 
 import pytest
@@ -13,6 +9,7 @@ from loresift.doctor import examine
 from loresift.review import REASONS
 from loresift.sources import FORMAT_NAMES
 from loresift_tui import demo
+from pty_driver import Terminal
 from support import LORESIFT, contents
 
 
@@ -62,26 +59,9 @@ def test_review_finds_noise_of_every_reason_and_spares_what_was_written_by_hand(
 @pytest.mark.parametrize("ending", ["quit", "hang-up"])
 def test_it_opens_on_a_terminal_and_leaves_nothing_behind(world, tmp_path, ending):
     (scratch := tmp_path / "scratch").mkdir()
-    ours, theirs = os.openpty()
-    variables = os.environ | {
-        "TMPDIR": str(scratch),
-        "TERM": "xterm",
-        "COLUMNS": "100",
-        "LINES": "30",
-    }
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-    with subprocess.Popen([LORESIFT, "--demo"], env=variables, **streams) as process:
-        os.close(theirs)
-        seen = b""
-        while b"Migrations run" not in seen:
-            seen += os.read(ours, 1 << 16)
+    with Terminal([LORESIFT, "--demo"], env={"TMPDIR": scratch}) as terminal:
+        terminal.see("Migrations run")
         assert list(scratch.iterdir())
-        if ending == "quit":
-            os.write(ours, b"q")
-        else:
-            process.send_signal(signal.SIGHUP)
-        with contextlib.suppress(OSError):  # how Linux says that the other end has closed
-            while os.read(ours, 1 << 16):
-                pass
-    os.close(ours)
+        terminal.send("q") if ending == "quit" else terminal.hang_up()
+        assert terminal.wait() == (0 if ending == "quit" else 129)
     assert list(scratch.iterdir()) == [] and contents(world.home) == {}

@@ -33,8 +33,6 @@ class Loresift(App[None], inherit_bindings=False):
         """Without the `traits` of a real terminal, lines are left as the widgets draw them."""
         super().__init__()
         self.traits = traits or Traits()
-        self.is_signalled = False
-        """It has been told to end, and must not wait for a terminal that has stalled."""
         self._last_filters: list[LineFilter] = [Drawable(traits)] if traits else []
         if not self.traits.colours:
             self._last_filters.append(NoColor())

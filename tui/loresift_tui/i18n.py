@@ -68,3 +68,8 @@ def caption(name: str) -> str:
 def aside(remark: str) -> str:
     """` (remark)`"""
     return _(" ({remark})").format(remark=remark)
+
+
+def counted(count: int, fate: str) -> str:
+    """`3 forgotten`: how many entries a word is true of."""
+    return _("{count:,} {fate}").format(count=count, fate=fate)

@@ -63,7 +63,6 @@ def _run_until_ended(app: Loresift) -> None:
     loop = asyncio.new_event_loop()
 
     def end(number: int) -> None:
-        app.is_signalled = True
         loop.call_soon_threadsafe(app.exit, None, signals.status_for(number))
 
     with signals.on_ending(end):

@@ -1,6 +1,7 @@
 """Our palettes, and which of them suit a terminal."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from textual.theme import Theme
 
@@ -51,10 +52,11 @@ TERMINAL = Theme(
     ),
 )
 """The terminal's own colours, on its own background."""
+_TERMINAL_ON_LIGHT = replace(TERMINAL, accent="ansi_blue", warning="ansi_red", dark=False)
 
 
 def suited_to(traits: Traits, others: Iterable[Theme]) -> list[Theme]:
     """The default first. Cut down to 16 colours, the others lose their muted text and cursor."""
     if traits.colours <= 16:
-        return [TERMINAL]
+        return [_TERMINAL_ON_LIGHT if traits.is_light else TERMINAL]
     return [*((LIGHT, DARK) if traits.is_light else (DARK, LIGHT)), TERMINAL, *others]

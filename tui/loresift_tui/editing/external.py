@@ -35,6 +35,7 @@ def run_editor(edit: Typed) -> None:
     _take_in(edit, path)
     with contextlib.suppress(OSError):
         edit.keep()
+        files.read_text(path, files.MAX_STORE_BYTES)  # refuses another encoding, by name
         files.remove(path)
     if status:
         raise Refusal("editor.gave-up", command=command, status=status)
@@ -69,9 +70,9 @@ def _words(command: str) -> list[str]:
 
 
 def _take_in(edit: Typed, path: Path) -> None:
-    if (text := files.read_text(path, files.MAX_STORE_BYTES)) is None:
+    if (data := files.read_bytes(path, files.MAX_STORE_BYTES)) is None:
         return
-    saved = _texts(from_outside(text.removeprefix("\ufeff")), edit)
+    saved = _texts(from_outside(data.decode("utf-8-sig", "replace")), edit)
     # An editor may trim or add blank space, which is no change of the user's.
     edit.texts |= {n: text for n, text in saved.items() if text.strip() != edit.texts[n].strip()}
 

@@ -24,14 +24,15 @@ _BRIEF_SECONDS = 0.01
 class TerminalDriver(LinuxDriver):
     def __init__(self, app: Loresift, **options: Any) -> None:
         super().__init__(app, **options)
-        self._loresift, self._output = app, Output(app.traits.encoding)
+        self._encoding = app.traits.encoding
+        self._output = Output(self._encoding)
 
     def write(self, data: str) -> None:
         self._output.write(data)
 
     def close(self) -> None:
         super().close()
-        self._output.drain(lambda: self._loresift.is_signalled)
+        self._output.drain()
 
     def start_application_mode(self) -> None:
         # Textual starts again on every SIGCONT, whether or not it had stopped.
@@ -39,7 +40,7 @@ class TerminalDriver(LinuxDriver):
             super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def run_input_thread(self) -> None:
-        keyboard = Keyboard(self._loresift.traits.encoding)
+        keyboard = Keyboard(self._encoding)
         while not self.exit_event.is_set():
             data, patience = b"", _BRIEF_SECONDS if keyboard.is_waiting else _IDLE_SECONDS
             if select.select([self.fileno], [], [], patience)[0]:

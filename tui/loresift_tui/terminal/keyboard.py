@@ -13,6 +13,8 @@ from textual.message import Message
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _UNFINISHED = re.compile(r"\x1b(O|\[M.{0,2}|\[\[|\[[0-?]*[ -/]*)?\Z", re.DOTALL)
 _SEQUENCE = re.compile(r"(\x1b(?:\[M...|\[\[.|\[[0-?]*[ -/]*[@-~]|O.|[bf\x7f]))", re.DOTALL)
+_ALT_CHORD = re.compile(r"\x1b[ -~](?=\x1b|\Z)")
+"""None of our keys, and not to be taken for escape and a letter: with `d`, that discards a form."""
 _ESCAPE_SECONDS = 0.05
 _SEQUENCE_SECONDS = 1.0
 _PASTE_SECONDS = 10.0
@@ -75,8 +77,8 @@ class Keyboard:
             if position % 2:
                 yield from self._sequence(part)
                 continue
-            for character in part:
-                if character == "\x1b":  # alt is in none of our keys, so it is escape and a key
+            for character in _ALT_CHORD.sub("", part):
+                if character == "\x1b":  # with more behind it, it was typed ahead
                     yield events.Key("escape", character)
                 elif character.isprintable() or character.isascii():
                     yield from self._parser.feed(character)

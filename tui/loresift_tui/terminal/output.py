@@ -8,10 +8,11 @@ import re
 import select
 import threading
 import time
-from collections.abc import Callable
 from queue import SimpleQueue
 
 from rich.cells import cell_len
+
+from loresift_tui.terminal.signals import is_ending
 
 _STDOUT = 1
 _STALLED_SECONDS = 1.0
@@ -31,12 +32,12 @@ class Output:
     def write(self, text: str) -> None:
         self._queue.put(text)
 
-    def drain(self, in_a_hurry: Callable[[], bool]) -> None:
-        """Wait until all has been sent."""
+    def drain(self) -> None:
+        """Wait until all has been sent, but not for long once a signal has told us to end."""
         self._queue.put(sent := threading.Event())
         started = time.monotonic()
         while not sent.wait(0.1):
-            if in_a_hurry() and time.monotonic() > started + _STALLED_SECONDS:
+            if is_ending() and time.monotonic() > started + _STALLED_SECONDS:
                 return
 
     def _serve(self) -> None:

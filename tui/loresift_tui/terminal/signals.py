@@ -4,14 +4,21 @@ from __future__ import annotations
 
 import contextlib
 import os
+import select
 import signal
 import sys
-import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 
-_ENDING = ("SIGHUP", "SIGTERM")
+_ENDING = ("SIGHUP", "SIGTERM", "SIGINT")
 _FROM_KEYS = ("SIGINT", "SIGQUIT")
 _CHILD_SECONDS = 2.0
+_GLANCE_SECONDS = 0.05
+_endings: list[int] = []
+
+
+def is_ending() -> bool:
+    return bool(_endings)
 
 
 def status_for(number: int) -> int:
@@ -20,7 +27,11 @@ def status_for(number: int) -> int:
 
 
 def on_ending(react: Callable[[int], object]) -> contextlib.AbstractContextManager[None]:
-    return _handling((*_ENDING, "SIGINT"), react)
+    def hear(number: int) -> None:
+        _endings.append(number)
+        react(number)
+
+    return _handling(_ENDING, hear)
 
 
 def exit_on_ending() -> contextlib.AbstractContextManager[None]:
@@ -35,46 +46,36 @@ def stop_job() -> None:
 
 
 def run_in_front(command: Sequence[str]) -> int:
-    """Wait for a program that has the terminal. What would end us ends it first.
+    """Wait for a program that has the terminal. What ends us ends it first.
 
     The status is never 0 then. Raises `OSError`.
     """
     import subprocess
 
-    ended_by = 0
-
-    def pass_on(number: int) -> None:
-        nonlocal ended_by
-        ended_by = number
-        child.send_signal(number)
-        deadline = threading.Timer(_CHILD_SECONDS, child.kill)
-        deadline.daemon = True
-        deadline.start()
-
     with (
         _handling(_FROM_KEYS, lambda _number: None),
         _handling(["SIGTSTP"], None),
         subprocess.Popen(command) as child,
-        _handling(_ENDING, pass_on),
     ):
-        status = child.wait()
-    if ended_by:
-        signal.raise_signal(ended_by)
-    return -ended_by or status
+        while not _endings and child.poll() is None:
+            time.sleep(_GLANCE_SECONDS)
+        if not _endings:
+            return child.returncode
+        child.send_signal(_endings[0])
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            child.wait(_CHILD_SECONDS)
+        child.kill()
+    return -_endings[0]
 
 
 def wait_for_enter() -> None:
-    """Or for ctrl+c, or for what would end us."""
-
-    def give_up(number: int) -> None:
-        raise EOFError(number)
-
-    try:
-        with _handling((*_ENDING, *_FROM_KEYS), give_up), contextlib.suppress(OSError):
-            os.read(0, 1 << 16)
-    except EOFError as interruption:
-        if (heard := signal.Signals(interruption.args[0])).name in _ENDING:
-            signal.raise_signal(heard)
+    """Or for ctrl+c, or for what ends us. Raises `OSError`."""
+    interruptions: list[int] = []
+    with _handling(_FROM_KEYS, interruptions.append):
+        while not (_endings or interruptions):
+            if sys.platform == "win32" or select.select([0], [], [], _GLANCE_SECONDS)[0]:
+                os.read(0, 1 << 16)
+                return
 
 
 @contextlib.contextmanager

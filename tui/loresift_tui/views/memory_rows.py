@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from loresift.project import Project
 from loresift.reason import Problem
 from loresift.stores.store import Store
-from loresift_tui.i18n import _, ngettext
+from loresift_tui.i18n import _, counted, ngettext
 from loresift_tui.keys import key_for
 from loresift_tui.labels import folder_label
 from loresift_tui.marks import GLYPHS, MEANINGS
@@ -54,8 +54,7 @@ def group_page(project: Project, group: Group) -> Iterator[Para]:
     selections = {store.key: store.selection() for store in project.candidates.values()}
     marks = Counter(selections[entry.store].marks.get(entry.id, "none") for entry in group.entries)
     for mark in filter(marks.get, GLYPHS):
-        words = [(f"{marks[mark]:,} ", ""), (_(MEANINGS[mark]), "muted")]
-        yield Para(words, [mark_span(mark)])
+        yield Para([(counted(marks[mark], _(MEANINGS[mark])), "")], [mark_span(mark)])
     for store in (part.store for part in (group, *group.parts) if part.store):
         yield BLANK
         yield from store_facts(store)

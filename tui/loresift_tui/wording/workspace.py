@@ -107,6 +107,8 @@ NAMES = {
     "startedAt": N_("started"),
     "lastVerifiedAt": N_("verified"),
     "verifiedBy": N_("verified by"),
+    "test": N_("test"),
+    "manual": N_("manual"),
     "fresh": N_("fresh"),
     "advanced": N_("git has moved on"),
     "branch-changed": N_("may not apply"),
