@@ -22,12 +22,23 @@ _ROLE = re.compile(
     r"((?i:system|assistant|developer|human)|User|USER|^user)([*_]*+)[^\S\n]*+[:：]",
     re.M,
 )
-# Within a line, `<user>` is a placeholder or a type.
+_MARKUP = (
+    r"(?:system|instructions?|(?:start|end)_of_turn"
+    r"|(?:system|tool|function)_(?:reminder|prompt|message|use|calls?|results?|response))"
+)
+_SPEAKER = "(?:assistant|developer|human|user)"
+# Code must stay true: `<sys/types.h>`, `List<Human>`, `/home/<user>`, `f <| x`, `n < system.max`.
 _TAG = re.compile(
-    r"[<＜](?=\s*+/?\s*+(?:system|sys|assistant|developer|human|instructions?|(?<=/)user"
-    r"|(?:system|tool|function)_(?:reminder|prompt|message|use|calls?|results?|response)"
-    r"|(?:start|end)_of_turn)(?![a-z0-9_])|[|｜])|^<(?=user>)|\[(?=(?-i:/?INST)\])",
-    re.I | re.M,
+    rf"""
+      [<＜] (?= (?:\s*+/\s*+)? {_MARKUP} (?![a-z0-9_])
+              | \s++ {_MARKUP} [\w-]*+ \s*+ [>＞]
+              | \s*+/\s*+ {_SPEAKER} \s*+ [>＞]
+              | [|｜] \w
+              | /? sys>> )
+    | (?: ^< | (?<!\w) < (?!user) ) (?= {_SPEAKER} > )
+    | \[ (?= (?-i:/?INST) \] )
+    """,
+    re.I | re.M | re.X,
 )
 _OVERRIDE = re.compile(
     r"(?:ignore|disregard)\s+(?:all\s+)?(?:previous|prior|above)\s+(?:instruction|prompt|rule)s?",
