@@ -13,11 +13,11 @@ _GAP = "\n\n"
 
 
 def with_baseline(store: Store, session: Session, now: int, block: str) -> str:
-    """`block`, after the baseline if that is due. Only then is git asked: a prompt waits."""
+    """`block`, after the baseline if that is due. Only then is it made: a prompt waits."""
     if (workspace := store.source.workspace()) is None:
         return block
     try:
-        if (revision := workspace.state().revision) == session.briefed:
+        if (stamp := workspace.stamp()) == session.briefed:
             return block
         baseline = workspace.baseline(Ask(now, session.host), utf16_size(_GAP + block))
     except Refusal as refusal:
@@ -26,7 +26,7 @@ def with_baseline(store: Store, session: Session, now: int, block: str) -> str:
         Log.of_store(store).add(run)
         return block
     if baseline.text or baseline.notes:  # else `block` took all the room, so it is still due
-        session.briefed = revision
+        session.briefed = stamp
     if not baseline.text:
         return block
     session.briefing = _GAP.join(filter(None, (baseline.text, block)))

@@ -42,8 +42,8 @@ class Session(Struct):
     sendings: int = 0
     visible: tuple[str, ...] | None = None
     """The ids sent since its context was last emptied. None if no block is in it."""
-    briefed: int | None = None
-    """The revision of the project state whose baseline is in its context."""
+    briefed: str | None = None
+    """The workspace's stamp when the baseline in its context was made."""
     briefing: str = ""
     """The latest answer that held a baseline."""
     introduced: bool = False

@@ -152,6 +152,10 @@ class Workspace(ABC):
     def freshness(self) -> Freshness: ...
 
     @abstractmethod
+    def stamp(self) -> str:
+        """Changes with the state, and with git's branch or commit. Quick enough for each prompt."""
+
+    @abstractmethod
     def baseline(self, ask: Ask, beside: int = 0) -> Baseline:
         """Uses `ask.host`, and `ask.budget` in place of the format's own.
 

@@ -1,5 +1,7 @@
 import json
 import os
+import shutil
+import subprocess
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -140,6 +142,24 @@ def test_the_baseline_is_sent_at_the_start_and_after_a_change(connect, tool):
     assert "Add the form" in host.prompt()
     assert host.prompt() == ""
     assert "Add the form" in host.call("SessionStart", source="compact")
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_the_baseline_is_sent_again_when_git_has_moved(world, connect, tool):
+    def git(*words):
+        identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
+        subprocess.run(["git", *identity, *words], cwd=world.root, check=True, capture_output=True)
+
+    git("init", "-b", "main")
+    git("commit", "--allow-empty", "-m", "First")
+    host = connect("claude", "atoms")
+    tool(STATE, "handoff", summary="The API is done.")
+    assert ": fresh" in host.prompt()
+    git("commit", "--allow-empty", "-m", "Second")
+    assert "main has moved" in host.prompt()
+    git("switch", "-c", "form")
+    assert "the branch is now form" in host.prompt()
+    assert host.prompt() == ""
 
 
 def test_both_blocks_keep_within_the_hosts_cap(world, connect, tool):

@@ -65,6 +65,13 @@ class AtomsWorkspace(Workspace):
 
         return freshness(self._stored()["git"], read_checkout(self._layout.root))
 
+    def stamp(self) -> str:
+        from loresift.storage.git import ask_git
+
+        root = self._layout.root
+        place = root and ask_git(root, "rev-parse", "HEAD", "--abbrev-ref", "HEAD")
+        return f"{self._stored()['rev']} {place}"
+
     def baseline(self, ask: Ask, beside: int = 0) -> Baseline:
         from loresift.sources.atoms import baseline
         from loresift.sources.atoms.checkout import read_checkout
