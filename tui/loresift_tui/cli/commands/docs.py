@@ -13,6 +13,7 @@ from loresift_tui.cli.forms import body_from
 from loresift_tui.cli.opening import load
 from loresift_tui.cli.options import add_query, count, examples, text
 from loresift_tui.cli.output import note, on_terminal, print_json, print_text, stored
+from loresift_tui.cli.progress import progress
 from loresift_tui.cli.queries import find
 from loresift_tui.cli.results import add_dry_run, carry_out, report_trouble
 from loresift_tui.cli.table import Span, print_table
@@ -75,7 +76,9 @@ def _search(args: Namespace) -> int:
 
 def _print_matches(args: Namespace, words: Sequence[str], limit: int | None) -> int:
     project = load(args)
-    if not (stores := project.documents()):
+    with progress(_("Reading")):
+        stores = project.documents()
+    if not stores:
         raise Refusal("docs.no-checkout" if project.workspaces.all() else "workspace.none")
     for problem in (problem for store in stores for problem in store.snapshot.problems):
         note(f"loresift: {shown(say_problem(problem))}")
@@ -119,7 +122,8 @@ def _check(args: Namespace) -> int:
     from loresift_tui.cli.commands.doctor import diagnosis_json, print_diagnosis
 
     project = load(args)
-    found = project.workspace().check()
+    with progress(_("Checking")):
+        found = project.workspace().check()
     if args.json:
         print_json([diagnosis_json(project, diagnosis) for diagnosis in found])
     elif not found:
