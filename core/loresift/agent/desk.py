@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from loresift.agent.scratch import Scratch
 from loresift.agent.served import Served, find_connection, serve
 from loresift.agent.sessions import Sessions
 from loresift.agent.tools import tools_for
@@ -48,6 +50,8 @@ class Desk:
         self._loaded: dict[tuple[Path, str], Served] = {}
         self._everything: Project | None = None
         self._busy = threading.Lock()
+        self._own_session = None if host else f"mcp-{os.urandom(4).hex()}"
+        """A client without hooks has no other session than this server's life."""
 
     def tools(self) -> list[Tool[Any]]:
         with self._busy:
@@ -76,6 +80,11 @@ class Desk:
             for key in list(self.shown)[:-_MAX_SHOWN]:
                 del self.shown[key]
             return prompt_json(answer), "error" in answer
+
+    def close(self) -> None:
+        if self._own_session:
+            for served in self._loaded.values():
+                Scratch(served.store).end(self._own_session)
 
     def all_projects(self) -> Project:
         if self._everything is None:
@@ -144,4 +153,6 @@ class Desk:
             and self._host in (None, session.host)
             and self._env.clock() - session.active < 6 * HOUR
         ]
-        return working[0] if len(working) == 1 else None if working else inherited
+        if not working:
+            return inherited or self._own_session
+        return working[0] if len(working) == 1 else None

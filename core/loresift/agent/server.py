@@ -42,3 +42,4 @@ def run_server(desk: Desk) -> None:
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     anyio.run(serve)
+    desk.close()

@@ -38,7 +38,9 @@ def ids(answer):
     return [entry["id"] for entry in answer["entries"]]
 
 
-@pytest.mark.parametrize(("format", "mode"), [("lore", "auto"), ("atoms", "legacy")])
+@pytest.mark.parametrize(
+    ("format", "mode"), [("lore", "auto"), ("memoir", "auto"), ("atoms", "legacy")]
+)
 async def test_the_sdks_client_drives_every_action(world, format, mode):
     server = StdioServerParameters(
         command=LORESIFT, args=["mcp", "--source", format], cwd=world.root, env=dict(os.environ)
@@ -101,6 +103,25 @@ def test_a_conflict_returns_the_current_version_and_other_fields_merge(world, to
     assert tool("update", id=id, pinned=True)["updated"]["content"] == "After forget."
 
 
+@pytest.mark.parametrize("format", ["lore", "memoir", "atoms"])
+@pytest.mark.parametrize("how", ["reworded", "superseded"])
+def test_a_change_to_what_a_person_replaced_returns_their_version(world, format, how):
+    tool, theirs = tool_of(world, format=format), "The seed script runs the migrations itself."
+    id = tool("add", content=FACT)["added"]["id"]
+    project = world.open()
+    if how == "reworded":
+        project.apply([Update(project.find(id).store, id, {"body": theirs})]).or_raise()
+    else:
+        add(project, theirs, supersedes=id)
+    before = contents(world.root), contents(world.home)
+    refused = tool("update", id=id, content="Seed first.")
+    assert refused["error"] != refused["message"]
+    assert (refused["entry"]["content"], refused["entry"]["status"]) == (theirs, "active")
+    assert (contents(world.root), contents(world.home)) == before
+    updated = tool("update", id=refused["entry"]["id"], content="Seed first.")["updated"]
+    assert updated["status"] == "active"
+
+
 def test_an_entry_changed_since_it_was_injected_is_shown_before_it_is_overwritten(
     world, host, tool
 ):
@@ -122,7 +143,6 @@ def test_an_entry_changed_since_it_was_injected_is_shown_before_it_is_overwritte
         ("add", {"content": f"Push with {TOKEN}"}, "tool.secret"),
         ("add", {"content": "Fine.", "tags": [TOKEN]}, "tool.secret"),
         ("add", {"content": TOKEN, "scope": "session", "session": "s"}, "tool.secret"),
-        ("add", {"content": "Fine.", "scope": "session"}, "scratch.no-session"),
         ("update", {"id": "abc123", "content": TOKEN}, "tool.secret"),
         ("update", {"id": "abc123"}, "tool.nothing-to-update"),
         ("update", {"content": "No id."}, "tool.needs"),
@@ -205,6 +225,19 @@ def test_a_scratch_note_lives_in_its_session_alone(world, host, tool):
     assert tool("forget", id=note)["error"] == "scratch.no-session"  # two are at work
     host.call("SessionEnd")
     assert ids(tool("list", session="s1")) == []
+
+
+async def test_a_client_without_hooks_keeps_notes_until_it_leaves(world):
+    server = StdioServerParameters(
+        command=LORESIFT, args=["mcp"], cwd=world.root, env=dict(os.environ)
+    )
+    scratch = Scratch(world.open().destination())
+    async with Client(server) as client:
+        await client.call_tool("memory", {"action": "add", "content": FACT, "scope": "session"})
+        assert FACT in (await client.call_tool("memory", {"action": "list"})).content[0].text
+        assert [note.body for note in scratch.all()] == [FACT]
+    assert scratch.all() == []
+    assert not contents(world.root)
 
 
 def test_scratch_notes_go_after_an_idle_day(world, tool):

@@ -97,6 +97,7 @@ MESSAGES = {
         "{path} is not a connected project. The user can run loresift connect there."
     ),
     "tool.nothing-to-update": N_("update needs a field to change, such as content or status."),
+    "tool.retired-since": N_("{id} has been replaced or retired meanwhile. Nothing was written."),
     "tool.secret": N_("That holds a secret, so it was not stored. Say where the secret is kept."),
     "tool.unknown": N_("This project has no tool {name}. It has: {choices}."),
     "tool.unreadable-files": N_("Memory files that could not be read: {count}."),

@@ -31,7 +31,9 @@ class MemoryArguments(Arguments, kw_only=True):
     content: Annotated[_Text, _about("add, update: the memory's text.")] = UNSET
     title: Annotated[_Text, _about("add, update: one line that states the point.")] = UNSET
     tags: Annotated[_Texts, _about("add, update. search, list: only with all of these.")] = UNSET
-    refs: Annotated[_Texts, _about("add, update: paths from the project's root.")] = UNSET
+    refs: Annotated[_Texts, _about("add, update: paths from the root, if the store has refs.")] = (
+        UNSET
+    )
     kind: Annotated[_Text, _about("add, update: only where the store has kinds.")] = UNSET
     pinned: Annotated[bool | UnsetType, _about("add, update: always send it.")] = UNSET
     status: Annotated[_Text, _about("update: active, or the store's word for retired.")] = UNSET

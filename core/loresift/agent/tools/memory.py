@@ -11,10 +11,13 @@ from loresift.agent.tools import lookup, notes
 from loresift.agent.tools.arguments import DESCRIPTION, MemoryArguments
 from loresift.agent.tools.base import Answer, Call, Tool, refuse_secrets
 from loresift.change import Add, Forget, Update
-from loresift.entry import Draft, Entry
+from loresift.entry import ACTIVE, Draft, Entry
 from loresift.reason import Refusal
+from loresift.stores.history import read_history
+from loresift.stores.store import Store
 
 _TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_RECENT_STEPS = 50
 
 
 def offer(served: Served) -> Tool[MemoryArguments] | None:
@@ -59,11 +62,28 @@ def _forget(call: Call, given: MemoryArguments) -> Answer:
 def _base(call: Call, given: MemoryArguments) -> Entry | None:
     """The version that the agent knows. One that it read in a block is known only by its time."""
     store = call.served.store
-    if shown := call.desk.shown.get((call.session, (store.key, given.id))):
-        return shown
-    entry = store.entries.get(given.id)
-    session = Sessions(store).get(call.session) if call.session else None
-    sent = session.sent if session else None
-    if entry and sent and entry.id in sent.ids and entry.updated > sent.time:
+    if (entry := store.entries.get(given.id)) is None:
+        return None
+    shown = call.desk.shown.get((call.session, entry.key))
+    session = Sessions(store).get(call.session) if call.session and not shown else None
+    sent = session.sent if session and session.sent and entry.id in session.sent.ids else None
+    known_active = shown.status == ACTIVE if shown else sent is not None
+    if known_active and entry.status != ACTIVE and not given.status:
+        # The change would land where no agent sees it.
+        call.show(entry)
+        raise Refusal("tool.retired-since", _successor(store, entry) or entry, id=entry.id)
+    if sent and entry.updated > sent.time:
         raise Refusal("tool.changed-since-sent", entry, id=entry.id)
-    return entry
+    return shown or entry
+
+
+def _successor(store: Store, old: Entry) -> Entry | None:
+    """Where an id comes from the text, only the step that reworded an entry names its new one."""
+    if old.superseded_by:
+        return store.entries.get(old.superseded_by)
+    for past in read_history([store])[:_RECENT_STEPS]:
+        deltas = {delta.id: delta for _, effect in past.effects() for delta in effect.deltas}
+        if deltas.pop(old.id, None):
+            added = [id for id, delta in deltas.items() if delta.before is None]
+            return store.entries.get(added[0]) if len(added) == len(deltas) == 1 else None
+    return None
