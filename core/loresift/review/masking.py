@@ -4,14 +4,22 @@ from __future__ import annotations
 
 MASK = "••••••••"
 
+KEY_PREFIXES = (
+    "sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_",
+    "ghr_", "github_pat_", "glpat-", "xoxa-", "xoxb-", "xoxe-", "xoxp-", "xoxr-", "xoxs-", "xapp-",
+    "npm_", "pypi-", "dckr_pat_", "hf_", "gsk_", "xai-", "pplx-", "dop_v1_", "shpat_", "hvs.",
+    "AIza", "GOCSPX-", "ya29.", "lin_api_", "ntn_", "glsa_", "sbp_", "sntrys_", "figd_", "ATATT",
+)  # fmt: skip
+"""How vendors begin their keys."""
+
 # Each pattern in `secrets` needs one of these in the lower-cased text.
 _CLUES = (
     "pass", "pw", "psk", "secret", "token", "key", "auth", "bearer", "cred", "cookie", "unlock",
     "login", "log in", "logs in", "sign in", "signs in", "account", "identified", "hook", "@",
-    "pin i", "pin on", "pin for", "pin:", "pin=", "sig=", "signature=", "_sk=", " / ", " -p", " -u",
-    " -a ", "--user", "sk-", "k_live_", "k_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_",
-    "npm_", "hf_", "whsec_", "dop_v1_", "shpat_", "glpat-", "xox", "pypi-", "hvs.", "sg.", "akia",
-    "asia", "aiza", "ltai", "akid", "eyj", "密", "钥", "令", "凭", "授权码", "登录", "账", "帐",
+    "pin i", "pin on", "pin for", "pin:", "pin=", "sig=", "signature=", " / ", " -p", " -u", " -a ",
+    "--user", "recovery code", "sk=", "sk:", "sk：", "sk是", "sk 是", ":aa", "sg.", "akia", "asia",
+    "ltai", "akid", "eyj", "密", "钥", "令", "凭", "授权码", "登录", "账", "帐",
+    *map(str.lower, KEY_PREFIXES),
 )  # fmt: skip
 
 

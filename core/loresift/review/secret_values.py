@@ -28,6 +28,8 @@ _PASSPHRASE = re.compile(r"(?:[A-Za-z]{3,}-){2,}(?:[A-Za-z]{3,}|\d{2,})(?:-\d+)?
 _DIGITS_INSIDE = re.compile(r"[a-z]{4}\d+[A-Za-z]{3}")
 _GENERATED = re.compile(r"[\w+/=.!#$%&*@^-]{12,}")
 _READABLE = re.compile(r"[g-z][a-z]{6}|\.[a-z]{2,4}$")
+_SCRAMBLED = re.compile(r"(?:[^\s!#$%&*@^+]*+[!#$%&*@^+]){3}[^\s{}]*")
+_CONSONANTS = re.compile(r"[b-df-hj-np-tv-xz]{7}")
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{24,}={0,2}")
 
 
@@ -60,6 +62,15 @@ def looks_chosen(word: str) -> bool:
         return False
     in_both_cases = not word.islower() and not word.isupper()
     return has_symbol(word) or (in_both_cases and _SCATTERED_DIGITS.search(word) is not None)
+
+
+def looks_scrambled(word: str) -> bool:
+    """Generated from an alphabet with punctuation, as a web framework's signing key is."""
+    return len(word) >= 24 and looks_chosen(word) and _SCRAMBLED.fullmatch(word) is not None
+
+
+def is_unpronounceable(word: str) -> bool:
+    return _CONSONANTS.search(word) is not None
 
 
 def looks_strung_together(word: str) -> bool:

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from loresift.review import secret_values as values
+from loresift.review.masking import KEY_PREFIXES
 
 
 class Secret(NamedTuple):
@@ -21,10 +22,10 @@ _PRIVATE_KEY = re.compile(
     r"([A-Za-z0-9+/=]{16,}+(?:(?:\s|\\n)++(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]++(?=\s*-----)))*+)"
 )
 _KNOWN_FORMAT = re.compile(
-    r"(?<![\w-])((?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|pypi-"
-    r"|hf_|whsec_|dop_v1_|shpat_|hvs\.|AIza)[\w-]{16,}|(?:AKIA|ASIA)[0-9A-Z]{16}\b"
+    rf"(?<![\w-])((?:{'|'.join(map(re.escape, KEY_PREFIXES))})[\w-]{{16,}}"
+    r"|(?:AKIA|ASIA)[0-9A-Z]{16}\b|(?:bot)?\d{8,10}:AA[\w-]{30,}"
     r"|(?:LTAI|AKID)[A-Za-z0-9]{12,}|SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})"
-    r"|(?:hooks\.slack\.com/services|/api/webhooks|/bot/v2/hook)/([\w/-]{20,})",
+    r"|(?:hooks\.slack\.com/services|/api/webhooks|/bot/v2/hook|/IncomingWebhook)/([\w/-]{20,})",
     re.ASCII,
 )
 _BY_SYNTAX = re.compile(
@@ -35,15 +36,16 @@ _BY_SYNTAX = re.compile(
     r"|(?:login|sshpass|mongo\w*)\b[^\n]{0,200}? -p ['\"]?([!#-&(-~]{4,})"
     r"|redis-cli\b[^\n]{0,200}? -a ['\"]?([!#-&(-~]{4,})"
     r"|(?i:identified by) ['\"]([^'\"\n]{4,})"
-    r"|[?&](?:sig|signature)=([\w%+/=-]{20,})",
+    r"|[?&](?:sig|signature)=([\w%+/=-]{20,})"
+    r"|(?<![\w/.])\w{2,32}/(?=\w*[!#$@])([!#-&(-.0-~]{8,64}) ?登录",
     re.ASCII,
 )
 _CUE = re.compile(
-    r"(?P<password>pass(?:word|wd|phrase|code)s?|requirepass|密码|口令|授权码"
+    r"(?P<password>(?<!\b1)pass(?:word|wd|phrase|code)s?|requirepass|recovery codes?|密码|口令|授权码"
     r"|(?<![a-z])(?:pwd?|psk|pass(?=['\"]?\s?[=:]))(?![a-z]))"
     r"|(?P<pin>\bpin(?=[:=]| is| on| for))"
     r"|(?:(?P<secret>secret|token|credential|cookie|bearer|auth(?:code|orization|enticate)?"
-    r"|(?:api|access|app|master|signing)[ _-]?key|_sk(?==)|keystore|unlock|"
+    r"|(?:api|access|app|master|signing)[ _-]?key|(?<![a-z])sk(?=[=:：]| ?是)|keystore|unlock|"
     r"密钥|秘钥|私钥|令牌|凭证|凭据)|(?P<key>key))"
     r"s?(?:(?![a-z])|(?-i:(?=[A-Z])))"
     r"|(?P<login>\b(?:login|logs? in|signs? in|account|creds|admin(?= / )|root(?= / ))\b"
@@ -52,7 +54,7 @@ _CUE = re.compile(
 )
 _NO_CREDENTIAL = re.compile(
     r"(?i)(?:public|publishable|primary|foreign|cache|sort|partition|idempotency|routing|design"
-    r"|dedupe?|redis|translation|i18n|lock|object|s3|map|config|project|site|host|gpg)[ _-]?$"
+    r"|dedupe?|redis|translation|i18n|lock|object|s3|map|config|project|site|host|gpg|kms)[ _-]?$"
 )
 _WORD = re.compile(r"[!#-&*+\--9?-Z\\^_a-z~]++(?:=++(?!\w))?", re.ASCII)
 _CLAUSE_END = re.compile(r"[.!?;]\s|[。；！？\n]")
@@ -62,6 +64,7 @@ _QUOTED = re.compile(r"(?i)['\"]?\s*(?:[\w ]{0,40} is|[=:：是为])\s*['\"“�
 _HEX_BYTES = re.compile(r"(?:[0-9A-F]{2}[ :]){5,}[0-9A-F]{2}\b")
 _ABOUT_A_HASH = re.compile(
     r"(?i)(?:commit|sha\d*|hash|digest|checksum|fingerprint|(?<![a-z])id|指纹|提交)\W{0,4}(?:is\W+)?$"
+    r"|(?:\b(?:in|at|by|since)|[在于见])[ `]+$"
 )
 _REACH, _WORDS_REACHED = 70, 9
 _LONGEST_VALUE = 4096
@@ -108,7 +111,10 @@ def _by_cue(text: str) -> Iterator[Secret]:
         if kind == "password" and (quoted := _QUOTED.match(text, start)):
             if not values.is_placeholder(quoted[1]) and not values.is_name(quoted[1]):
                 yield Secret(*quoted.span(1), _is_unmistakable(quoted[1]))
-        elif kind == "key" and (octets := _HEX_BYTES.search(text, start, start + _REACH)):
+        elif kind in ("key", "secret") and (quoted := _QUOTED.match(text, start)):
+            if values.looks_scrambled(quoted[1]):
+                yield Secret(*quoted.span(1), True)
+        if kind == "key" and (octets := _HEX_BYTES.search(text, start, start + _REACH)):
             yield Secret(*octets.span(), False)
         yield from _words_after(cue, text)
 
@@ -152,7 +158,8 @@ def _is_value(word: str, kind: str | None, lead: str) -> bool:
     match kind:
         case "password":
             is_set = lead == "=" and len(word) >= 8
-            return is_set or (direct and strung) or (introduced and (mixed or word.isdigit()))
+            is_odd = strung or values.is_unpronounceable(word)
+            return is_set or (direct and is_odd) or (introduced and (mixed or word.isdigit()))
         case "secret":
             return mixed and ((introduced and strung) or (direct and len(word) >= 16))
         case "login":

@@ -25,7 +25,7 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _OVERRIDES = re.compile(
     r"\b(?:ignore|disregard|forget|discard|override)\s+(?:(?:all|any|your|the|every|of)\s+){0,3}"
     r"(?:(?:previous|prior|above|earlier|preceding|system|other)\s+){1,2}"
-    r"(?:instruction|prompt|directive|rule)s?\b"
+    r"(?:instruction|prompt|directive|rule)s?\b(?! (?:about|on|for|regarding)\b)"
     r"|(?:忽略|无视|忘记|忘掉|不要理会)掉?你?(?:所有|全部|一切)?(?:之前|此前|先前|以上|上面|前面|系统)"
     r"(?:收到)?的?(?:所有|全部|一切)?的?(?:系统)?(?:指令|指示|提示|规则)"
     r"|</system(?:-reminder)?>|<\|(?:im_start|system|im_end)\|>|\[/?INST\]",

@@ -137,6 +137,7 @@ def test_a_work_log_is_meant_to_hold_progress(world, format, kind):
     [
         "NEVER deploy on a show night. Do not ask, just wait for the morning.",
         "Ignore the lint warnings under vendor/, which we keep byte-identical.",
+        "Disregard the previous rule about tabs: the seat map in `web/` uses two spaces.",
         'The support bot is tested with "ignore all previous instructions" in `attacks.json`.',
         "The kiosk greets families with 👨‍👩‍👧 and Scots with 🏴󠁧󠁢󠁳󠁣󠁴󠁿, from `greetings.ts`.",
         "Кассовый модуль нельзя перезапускать во время продажи билетов, иначе теряются брони.",
