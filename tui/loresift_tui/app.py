@@ -51,11 +51,11 @@ class Loresift(App[None], inherit_bindings=False):
             self.unregister_theme(name)
 
     def get_driver_class(self) -> type[Driver]:
-        if sys.platform == "win32":
-            return super().get_driver_class()
-        from loresift_tui.terminal.driver import TerminalDriver
+        if sys.platform != "win32":
+            from loresift_tui.terminal.driver import TerminalDriver
 
-        return TerminalDriver
+            return TerminalDriver
+        return super().get_driver_class()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._last_filters]

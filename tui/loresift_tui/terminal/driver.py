@@ -6,6 +6,7 @@ import contextlib
 import os
 import select
 import signal
+import sys
 import time
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,8 @@ from loresift_tui.terminal.output import Output
 
 if TYPE_CHECKING:
     from loresift_tui.app import Loresift
+
+assert sys.platform != "win32"
 
 _IDLE_SECONDS = 0.1
 _BRIEF_SECONDS = 0.01

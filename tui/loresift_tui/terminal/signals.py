@@ -41,8 +41,9 @@ def exit_on_ending() -> contextlib.AbstractContextManager[None]:
 
 def stop_job() -> None:
     """Returns on `fg`, or at once if no shell is there to take the terminal."""
-    with _handling(["SIGTSTP"], None):
-        os.killpg(0, signal.SIGTSTP)
+    if sys.platform != "win32":
+        with _handling(["SIGTSTP"], None):
+            os.killpg(0, signal.SIGTSTP)
 
 
 def run_in_front(command: Sequence[str]) -> int:
