@@ -9,9 +9,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from loresift.change import REDACTED
+from loresift.entry import Entry
 from loresift.storage import files
 
 _ELLIPSIS = re.compile(r"(…|\\+u2026)")
+_SHORTEST_HEAD = 6
 _TELLING_HEAD = 16
 """A shorter head of a long value may be only the prefix that all keys of its kind share."""
 
@@ -38,8 +40,7 @@ def scrub(text: str, secrets: Iterable[str]) -> str:
 
 def _without_heads(text: str, value: str) -> str:
     """A copy that was cut to fit a budget can end in the middle of the value."""
-    head = value[: min(max(len(value) // 2, 6), _TELLING_HEAD)]
-    if head not in text:
+    if (head := _head(value)) not in text:
         return text
     pieces = _ELLIPSIS.split(text)
     for index in range(0, len(pieces) - 1, 2):
@@ -47,6 +48,24 @@ def _without_heads(text: str, value: str) -> str:
         if found and value.startswith(found + rest):
             pieces[index] = before + REDACTED
     return "".join(pieces)
+
+
+def _head(value: str) -> str:
+    return value[: min(max(len(value) // 2, _SHORTEST_HEAD), _TELLING_HEAD)]
+
+
+def is_named_after(entry: Entry, secrets: Iterable[str]) -> bool:
+    """A file's name is made from its first title, in a spelling that `scrub` can't find."""
+    name = _letters(os.path.basename(entry.path))
+    return any(
+        secret in entry.title
+        or (len(head := _head(_letters(secret))) >= _SHORTEST_HEAD and head in name)
+        for secret in filter(None, secrets)
+    )
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 def scrub_bytes(data: bytes, secrets: Iterable[str]) -> bytes:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from loresift.storage import cache, files
 from loresift.storage.journal import Journal
-from loresift.storage.scrub import scrub_private_files
+from loresift.storage.scrub import is_named_after, scrub_private_files
 from loresift.stores.store import Store
 from loresift.units import DAY
 
@@ -20,8 +20,8 @@ def erase_working_copies(store: Store, entry_id: str | None) -> None:
 
     drafts.erase(store, entry_id)
     scratch = [store.scratch_dir] if entry_id is None else []
-    _erase_caches(store)
-    for folder in (store.sessions_dir, *scratch):
+    caches = store.source.cache_dir, store.source.env.cache_dir / cache.MIXED
+    for folder in (*caches, store.sessions_dir, *scratch):
         shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -36,19 +36,17 @@ def expire_journals(store: Store) -> None:
 
 
 def erase_our_copies(store: Store, secrets: Sequence[str]) -> None:
-    """After a redaction. The caller holds the store's lock."""
-    _erase_caches(store)
-    for id in _named_after(store.journal, secrets):
-        store.journal.purge(id)
-    # Stores can share a file, so another store's patches can hold this one's text.
+    """After a redaction, for every store: any may once have held the value.
+
+    The caller holds this store's lock.
+    """
+    env = store.source.env
+    shutil.rmtree(env.cache_dir, ignore_errors=True)
     for journal in _all_journals(store):
+        for id in _named_after(journal, secrets):
+            journal.purge(id)
         journal.drop_patches()
-    scrub_private_files(store.source.env.state_dir, secrets)
-
-
-def _erase_caches(store: Store) -> None:
-    for folder in (store.source.cache_dir, store.source.env.cache_dir / cache.MIXED):
-        shutil.rmtree(folder, ignore_errors=True)
+    scrub_private_files(env.state_dir, secrets)
 
 
 def _all_journals(store: Store) -> list[Journal]:
@@ -56,12 +54,11 @@ def _all_journals(store: Store) -> list[Journal]:
 
 
 def _named_after(journal: Journal, secrets: Sequence[str]) -> set[str]:
-    """A file's name is made from its title, in a spelling that scrubbing can't find."""
     effects = filter(None, (journal.effect(step.id) for step in journal.steps()))
     return {
         delta.id
         for effect in effects
         for delta in effect.deltas
         for version in (delta.before, delta.after)
-        if version and any(secret and secret in version.entry.title for secret in secrets)
+        if version and is_named_after(version.entry, secrets)
     }

@@ -1,5 +1,6 @@
 """What the journal keeps, for how long, and how to be rid of it."""
 
+import json
 import os
 import time
 
@@ -86,6 +87,29 @@ def test_a_redacted_secret_is_left_nowhere(lab, lead):
     assert traces(lab, SECRET[4:10]) == []
     assert any("[redacted] opens" in body for body, *_ in lab.state())
     assert not outcome.step.undoable
+
+
+def test_nor_in_what_we_keep_of_other_stores_and_documents(lab):
+    world = lab.world
+    (other := world.root.with_name("other")).mkdir()
+    elsewhere = world.open(other, source="lore")
+    gone = add(elsewhere, f"{SECRET} opened the registry.")
+    elsewhere.review.mark_reviewed()
+    elsewhere.apply([Forget(*gone.key)]).or_raise()
+    document = world.write("docs/deploy.md", SECRET)
+    assert world.open().search("is:doc deploy")
+    document.unlink()
+    project = lab.open()
+    add(project, f"Token {SECRET} opens the registry.")
+    project.apply([Redact(lab.key, (SECRET,))]).or_raise()
+    assert traces(lab, SECRET[4:10]) == []
+
+
+def test_nor_in_a_cut_copy(lore):
+    record = lore.open().store(lore.key).sessions_dir / "sent.json"
+    files.write_private(record, json.dumps(f"Use {SECRET[:30]}… or ghp_…").encode())
+    lore.open().apply([Redact(lore.key, (SECRET,))]).or_raise()
+    assert json.loads(record.read_bytes()) == "Use [redacted]… or ghp_…"
 
 
 def test_a_damaged_journal_or_cache_stops_nothing(lab):
