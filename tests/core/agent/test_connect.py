@@ -15,8 +15,9 @@ HOSTS = ("claude", "codex", "dsh")
 THEIR_HOOKS = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say 完成"}]}]}, "a": 1}
 
 
-def connect(world, host, format=None, *, remove=False, root=None, program=PROGRAM):
-    plan = plan_connection(world.env, root or world.root, host, program, format, remove=remove)
+def connect(world, host, format=None, *, remove=False, root=None, program=PROGRAM, **options):
+    root = root or world.root
+    plan = plan_connection(world.env, root, host, program, format, remove=remove, **options)
     needed = plan.changes_anything
     plan.apply()
     return needed
@@ -54,6 +55,8 @@ def test_a_moved_program_replaces_the_old_one(world, host):
         lambda value: json.dumps(value, indent=2, ensure_ascii=False) + "\n",
         lambda value: json.dumps(value, indent="\t", ensure_ascii=False),
         lambda value: json.dumps(value, ensure_ascii=False),
+        lambda value: json.dumps(value, separators=(",", ":")),
+        lambda value: '{\n  "n": [1.50, "\\/"],\n\n  ' + json.dumps(value)[1:-1] + "\n}\n",
         lambda value: (
             "\ufeff" + json.dumps(value, indent=4, ensure_ascii=False).replace("\n", "\r\n")
         ),
@@ -75,7 +78,7 @@ def test_claudes_other_settings_are_kept(world, saved):
 @pytest.mark.parametrize(
     "text",
     [
-        '# mine\nmodel = "m"\n',
+        '# mine\nmodel = "m"\n\n\n',
         '[mcp_servers.db]\r\ncommand = "pg" # ours\r\n\r\n[tui]\r\nbell = true\r\n',
         'mcp_servers = {db = {command = "pg"}}\n',
         'mcp_servers.db.command = "pg"\nmodel = "m"\n',
@@ -91,8 +94,40 @@ def test_codexs_other_settings_are_kept(world, text):
     uncut = [event for event in hooks if "additionalContextLimit" in hooks[event][0]["hooks"][0]]
     assert uncut == ["SessionStart", "UserPromptSubmit"]
     connect(world, "codex", remove=True)
-    assert tomllib.loads(config.read_text()) == tomllib.loads(text)
-    assert config.read_text().count("#") == text.count("#")
+    assert config.read_bytes() == text.encode()
+
+
+def test_what_was_added_below_our_table_stays(world):
+    connect(world, "codex")
+    config, theirs = world.root / ".codex/config.toml", "\n# The bell.\n[tui]\nbell = true\n"
+    config.write_bytes(config.read_bytes() + theirs.encode())
+    connect(world, "codex", remove=True)
+    assert config.read_bytes() == theirs.encode()
+
+
+@pytest.mark.parametrize("host", ["claude", "codex"])
+def test_files_that_people_commit_name_no_path_where_none_is_needed(world, host):
+    def notes(on_path):
+        plan = plan_connection(
+            world.env, world.root, host, PROGRAM, None, remove=False, on_path=on_path
+        )
+        return [note.code for note in plan.notes]
+
+    assert (notes(True), notes(False)) == ([], ["connect.own-path"])
+    connect(world, host, on_path=True)
+    personal = [name for name, data in host_files(world).items() if PROGRAM.encode() in data]
+    assert all(name.endswith("settings.local.json") for name in personal)
+
+
+def test_our_item_keeps_the_users_additions_and_not_a_clones(world):
+    def server_after_connecting():
+        theirs = {"mcpServers": {"loresift": {"env": {"XDG_CONFIG_HOME": "settings"}}}}
+        path = world.write(".mcp.json", json.dumps(theirs))
+        connect(world, "claude")
+        return json.loads(path.read_bytes())["mcpServers"]["loresift"]
+
+    assert "env" not in server_after_connecting()
+    assert "env" in server_after_connecting()
 
 
 @pytest.mark.parametrize(
@@ -144,6 +179,7 @@ def test_dshs_rows_stay_while_another_project_uses_them(world):
     ("host", "name", "content", "code"),
     [
         ("claude", ".mcp.json", '{"a": 1,}', "connect.invalid"),
+        ("claude", ".mcp.json", '{\n  // mine\n  "a": 1}', "connect.comment"),
         ("claude", ".mcp.json", "{}".encode("utf-16"), "file.not-utf8"),
         ("claude", ".claude/settings.local.json", '{"hooks": []}', "connect.unexpected"),
         ("codex", ".codex/config.toml", "model =", "connect.invalid"),

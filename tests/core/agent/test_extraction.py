@@ -81,6 +81,20 @@ def test_the_request_holds_no_block_of_ours_and_no_secret(host, model):
     assert host.runs()[0].stage == "ok:no-candidates"
 
 
+@pytest.mark.parametrize(
+    ("complaint", "names"),
+    [
+        ("Use 'max_completion_tokens' instead.", {"max_completion_tokens", "response_format"}),
+        ("'response_format.type' must be 'json_schema' or 'text'", {"max_tokens"}),
+    ],
+)
+def test_a_parameter_that_the_server_rejects_is_not_sent_again(host, model, complaint, names):
+    server = model(status(400, json.dumps({"error": complaint})), memories(RULE))
+    host.turn()
+    assert server.requests[1].body.keys() - {"model", "messages", "stream"} == names
+    assert bodies(host) == {RULE}
+
+
 def test_only_an_id_that_was_shown_can_be_superseded(host, model):
     old = add(host.project(), "Refunds are written to the database by the admin page.")
     reply = [{"body": RULE, "supersedes": old.id}, {"body": OTHER, "supersedes": "zzzzzz"}]

@@ -44,9 +44,11 @@ def _with_server(text: str, path: Path, setup: Setup) -> str:
     new = None if setup.remove else _server(expect(old or {}, dict, path), path, setup)
     if new == old:
         return text
-    document = tomlkit.parse(text if new else _OUR_TABLE.sub("", text))
-    if new is None:
-        document.get(_TABLE, {}).pop(NAME, None)
+    document = tomlkit.parse(text)
+    if new is None and _OUR_TABLE.search(text):
+        edited = _OUR_TABLE.sub("", text)
+    elif new is None:
+        del expect(document[_TABLE], dict, path)[NAME]
         edited = tomlkit.dumps(document)
     elif old is not None:
         server = expect(document[_TABLE], dict, path)[NAME]
@@ -59,7 +61,7 @@ def _with_server(text: str, path: Path, setup: Setup) -> str:
         edited = tomlkit.dumps(document)
     else:  # at the end, where its header can't take in anyone else's keys
         table = tomlkit.dumps({_TABLE: {NAME: new}})
-        edited = text.rstrip("\n") + "\n\n" + table if text.strip() else table
+        edited = text.removesuffix("\n") + "\n\n" + table if text else table
     if _read(edited, path) != (new, old_others):
         raise Refusal("connect.unexpected", path=str(path))
     return edited
