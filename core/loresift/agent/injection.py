@@ -17,9 +17,7 @@ def next_block(store: Store, session: Session, now: int, prompt: str | None) -> 
     """The text to inject now, if any. It is noted in `session` as sent."""
     traits, sent = store.source.traits, session.sent
     if traits.frozen_per_session and sent:
-        if session.visible is not None:
-            return ""
-        return _note(session, replace(sent, time=now))
+        return _note(session, sent) if session.visible is None else ""
     fresh = _select(store, session, now, prompt if traits.takes_request else None)
     if traits.frozen_per_session and not store.snapshot.unreadable:
         return _note(session, fresh)

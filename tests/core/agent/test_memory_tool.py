@@ -122,15 +122,18 @@ def test_a_change_to_what_a_person_replaced_returns_their_version(world, format,
     assert updated["status"] == "active"
 
 
+@pytest.mark.parametrize("format", ["lore", "memoir", "atoms"])
 def test_an_entry_changed_since_it_was_injected_is_shown_before_it_is_overwritten(
-    world, host, tool
+    world, connect, format
 ):
-    entry = add(world.open(), FACT)
-    host.prompt()
+    host, tool = connect(format=format), tool_of(world)
+    entry = add(host.project(), FACT)
+    host.prompt("When do migrations run?")
     later = world.open(now=world.env.clock() + 1_000)
     later.apply([Update(entry.store, entry.id, {"body": "A person's words."})]).or_raise()
-    assert tool("update", id=entry.id, content="Mine.")["entry"]["content"] == "A person's words."
-    assert "updated" in tool("update", id=entry.id, content="Mine.")
+    current = tool("update", id=entry.id, content="Mine.")["entry"]
+    assert current["content"] == "A person's words."
+    assert tool("update", id=current["id"], content="Mine.")["updated"]["status"] == "active"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from loresift.agent.options import TOOL_NAME, read_options
 from loresift.agent.served import Served
@@ -10,7 +11,7 @@ from loresift.agent.sessions import Sessions
 from loresift.agent.tools import lookup, notes
 from loresift.agent.tools.arguments import DESCRIPTION, MemoryArguments
 from loresift.agent.tools.base import Answer, Call, Tool, refuse_secrets
-from loresift.change import Add, Forget, Update
+from loresift.change import Add, Delta, Forget, Update
 from loresift.entry import ACTIVE, Draft, Entry
 from loresift.reason import Refusal
 from loresift.stores.history import read_history
@@ -66,13 +67,13 @@ def _base(call: Call, given: MemoryArguments) -> Entry | None:
         return None
     shown = call.desk.shown.get((call.session, entry.key))
     session = Sessions(store).get(call.session) if call.session and not shown else None
-    sent = session.sent if session and session.sent and entry.id in session.sent.ids else None
+    sent = session.sent if session and entry.id in (session.visible or ()) else None
     known_active = shown.status == ACTIVE if shown else sent is not None
     if known_active and entry.status != ACTIVE and not given.status:
-        # The change would land where no agent sees it.
-        call.show(entry)
+        call.show(entry)  # a second try goes ahead, though no agent will be sent the result
         raise Refusal("tool.retired-since", _successor(store, entry) or entry, id=entry.id)
-    if sent and entry.updated > sent.time:
+    # Some formats keep an entry's date when it is edited.
+    if sent and max(entry.updated, _latest_step(store, entry)[0]) > sent.time:
         raise Refusal("tool.changed-since-sent", entry, id=entry.id)
     return shown or entry
 
@@ -81,9 +82,16 @@ def _successor(store: Store, old: Entry) -> Entry | None:
     """Where an id comes from the text, only the step that reworded an entry names its new one."""
     if old.superseded_by:
         return store.entries.get(old.superseded_by)
-    for past in read_history([store])[:_RECENT_STEPS]:
-        deltas = {delta.id: delta for _, effect in past.effects() for delta in effect.deltas}
-        if deltas.pop(old.id, None):
-            added = [id for id, delta in deltas.items() if delta.before is None]
-            return store.entries.get(added[0]) if len(added) == len(deltas) == 1 else None
+    match [delta for delta in _latest_step(store, old)[1] if delta.id != old.id]:
+        case [Delta(id=id, before=None)]:
+            return store.entries.get(id)
     return None
+
+
+def _latest_step(store: Store, entry: Entry) -> tuple[int, Sequence[Delta]]:
+    """When a recent step changed the entry, and all that it changed."""
+    for past in read_history([store])[:_RECENT_STEPS]:
+        for _, effect in past.effects():
+            if any(delta.id == entry.id for delta in effect.deltas):
+                return past.step.time, effect.deltas
+    return 0, ()
