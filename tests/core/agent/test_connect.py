@@ -1,5 +1,7 @@
 import json
+import os
 import shlex
+import sys
 import tomllib
 
 import pytest
@@ -8,7 +10,7 @@ from loresift.agent.activity import connected_hosts
 from loresift.agent.connect import plan_connection
 from loresift.reason import Refusal
 from loresift.sources.dsh import load_yaml
-from support import contents
+from support import LORESIFT, contents
 
 PROGRAM = "/opt/my tools/loresift"
 HOSTS = ("claude", "codex", "dsh")
@@ -214,3 +216,15 @@ def test_the_command_shows_the_change_and_makes_it_only_when_told_to(world):
     assert not host_files(world)
     assert world.json("connect", "claude", "--yes")["changed"]
     assert world.run("connect", "claude").returncode == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="always names the path")
+def test_the_command_goes_by_its_name_only_if_every_shell_finds_it(world, monkeypatch):
+    def command_with(folder):
+        monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.defpath}")
+        world.json("connect", "claude", "--yes")
+        return json.loads(host_files(world)[".mcp.json"])["mcpServers"]["loresift"]["command"]
+
+    (world.home / "loresift").symlink_to(LORESIFT)
+    assert command_with(world.home) == "loresift"
+    assert command_with(os.path.dirname(LORESIFT)) == LORESIFT
