@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from loresift.review.model import KEEP, TEXT_LABELS, TextModel
 from loresift.review.neighbours import Neighbours
 from loresift.review.profiles import Profile
 from loresift.units import DAY
+
+NEAR_COPY_STRIDE = 5
 
 
 class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -55,7 +58,7 @@ def text_rows(project: Sequence[Example]) -> Iterator[tuple[set[str], str]]:
 
 
 def pair_rows(project: Sequence[Example], model: TextModel) -> Iterator[tuple[list[float], str]]:
-    """Each pair that a review would compare, and each that is labelled as a look-alike."""
+    """Each pair that a review would compare, each labelled look-alike, and some near copies."""
     by_number = {example.n: example for example in project}
     for texts in zip(*map(renderings, project), strict=True):
         profiles = dict(zip(by_number, (Profile(text, model) for text in texts), strict=True))
@@ -70,6 +73,23 @@ def pair_rows(project: Sequence[Example], model: TextModel) -> Iterator[tuple[li
         for earlier, later in sorted({(min(pair), max(pair)) for pair in pairs}):
             numbers = compare(profiles[earlier], profiles[later], index.weigh)
             yield numbers, _relation(by_number[earlier], by_number[later])
+    for example in project[::NEAR_COPY_STRIDE]:
+        if example.label == KEEP:
+            original, copy = (Profile(text, model) for text in _near_copies(example))
+            yield compare(original, copy, index.weigh), "duplicate"
+
+
+def _near_copies(example: Example) -> tuple[str, str]:
+    """The labelled duplicates are all reworded. An extractor also repeats itself more closely."""
+    text = text_of(example.entry)
+    first, *rest = re.split(r"(?<=[，。；])|(?<=[,.;]) ", example.body)
+    match example.n % 3:
+        case 0:
+            return text, example.body
+        case 1:
+            return example.body, text
+        case _:
+            return text, " ".join([*rest, first])
 
 
 def _relation(earlier: Example, later: Example) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
@@ -12,10 +13,11 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from loresift.review.model import PAIR_LABELS, SCALE, TEXT_LABELS, PairModel, TextModel
+from loresift.review.model import KEEP, NOISE, PAIR_LABELS, SCALE, TEXT_LABELS, PairModel, TextModel
 
 NETWORKS, HIDDEN = 4, 10
 SMALLEST_WEIGHT = 4
+SMOOTHING = 4
 
 TextRows = Sequence[tuple[set[str], str]]
 PairRows = Sequence[tuple[list[float], str]]
@@ -28,14 +30,16 @@ def fit_text(projects: Sequence[TextRows]) -> TextModel:
     groups = [number for number, rows in enumerate(projects) for _ in rows]
     vectorizer = CountVectorizer(analyzer=sorted, min_df=3)
     lengths = np.sqrt([[len(features)] for features in found])
-    inputs = vectorizer.fit_transform(found).multiply(1 / lengths).tocsr()
+    counts = vectorizer.fit_transform(found)
+    emphasis = _emphasis(counts, labels)
+    inputs = counts.multiply(emphasis).multiply(1 / lengths).tocsr()
     machine = LinearSVC(C=0.5, tol=0.01, random_state=0)
     margins = cross_val_predict(
         machine, inputs, labels, groups=groups, cv=GroupKFold(4), method="decision_function"
     )
     calibration = LogisticRegression(C=1, max_iter=300).fit(margins, labels)
     machine.fit(inputs, labels)
-    rows = np.rint((calibration.coef_ @ machine.coef_).T * SCALE).astype(int)
+    rows = np.rint((calibration.coef_ @ machine.coef_ * emphasis).T * SCALE).astype(int)
     weights = {
         name: tuple(row.tolist())
         for name, row in zip(vectorizer.get_feature_names_out(), rows, strict=True)
@@ -54,7 +58,7 @@ def fit_pair(projects: Sequence[PairRows]) -> PairModel:
     networks = [
         MLPClassifier(
             HIDDEN,
-            alpha=0.1,
+            alpha=0.3,
             learning_rate_init=0.004,
             tol=0.001,
             n_iter_no_change=6,
@@ -70,6 +74,17 @@ def fit_pair(projects: Sequence[PairRows]) -> PairModel:
         tuple(map(_rounded, np.column_stack([hidden, hidden_bias - hidden @ scaler.mean_]))),
         tuple(map(_rounded, np.column_stack([output, output_bias]))),
     )
+
+
+def _emphasis(counts: Any, labels: Sequence[int]) -> Any:
+    """A scale for each feature: the more it shifts the odds of the labels, the larger."""
+    kinds = np.array([KEEP if TEXT_LABELS[n] not in NOISE else TEXT_LABELS[n] for n in labels])
+    seen = np.vstack([counts[kinds == kind].sum(axis=0).A for kind in (KEEP, *NOISE)])
+    prior = seen.sum(axis=1, keepdims=True) / seen.sum()
+    shares = (seen + SMOOTHING * prior) / (seen.sum(axis=0) + SMOOTHING)
+    divergence = (shares * np.log(shares / prior)).sum(axis=0)
+    scale = (divergence + 0.02) ** 0.4
+    return scale / np.sqrt(np.average(scale**2, weights=seen.sum(axis=0)))
 
 
 def _rounded(numbers: Iterable[float]) -> tuple[float, ...]:

@@ -10,7 +10,7 @@ from loresift.reason import Reason, why
 from loresift.review.features import Parse
 from loresift.review.finding import HARMFUL, text_of
 from loresift.review.likeness import COMPARED, chances
-from loresift.review.masking import mask
+from loresift.review.masking import masked
 from loresift.review.model import Model
 from loresift.review.neighbours import Neighbours
 from loresift.review.profiles import Profile
@@ -59,7 +59,7 @@ def objection(
         ),
         None,
     )
-    return why("entry.duplicate", id=twin.id, label=mask(twin.label)) if twin else None
+    return why("entry.duplicate", id=twin.id, label=masked(twin).label) if twin else None
 
 
 def _compared(store: Store, draft: Draft, model: Model) -> Iterator[tuple[Entry, float, float]]:

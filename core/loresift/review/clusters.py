@@ -8,7 +8,7 @@ from loresift.entry import Entry, Key
 from loresift.reason import why
 from loresift.review.finding import Finding, text_of
 from loresift.review.likeness import Likeness, Link, holds, is_copy
-from loresift.review.masking import mask
+from loresift.review.masking import mask, masked
 from loresift.review.model import Model
 from loresift.review.profiles import Profile, swaps
 from loresift.review.reading import Reading
@@ -16,7 +16,7 @@ from loresift.storage.cache import slug
 
 # Chosen on projects that the model had not seen; `training/train.py` prints what they give.
 _LIKELY_DUPLICATE, _SURE_IF_HELD, _SURE_DUPLICATE = 0.5, 0.9, 0.98
-_LIKELY_OUTDATED = 0.5
+_LIKELY_OUTDATED = 0.45
 _PLAINLY_NOISE = 0.8
 _FULLER = 1.5
 """A later entry that holds an earlier one, and is this much longer, is the one to keep."""
@@ -83,7 +83,7 @@ class Clusters:
 
     def _outdated(self, entry: Entry, successor: Entry, link: Link) -> Finding:
         old, new = self._profiles(entry, successor)
-        label = mask(successor.label)
+        label = masked(successor).label
         evidence = why("review.contradicted", label=label)
         spelt = ((old.units[before], new.units[after]) for before, after in swaps(old, new))
         # One Chinese character is no word.
@@ -92,7 +92,7 @@ class Clusters:
         return Finding(entry, "outdated", False, evidence, "supersede", link.outdated, successor)
 
     def _duplicate(self, entry: Entry, keeper: Entry, link: Link) -> Finding:
-        label = mask(keeper.label)
+        label = masked(keeper).label
         if is_copy(entry, keeper):
             evidence, sure = why("review.copy", label=label), True
         elif holds(keeper, entry):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ from loresift.search.english import FUNCTION_WORDS
 FILLER, NEGATION, CHANGE, DAY = "filler", "negation", "change", "day"
 
 _TOKEN = re.compile(
-    r"[A-Za-z0-9_À-ɏͰ-ԯ]++(?:(?:[./:'’@]|://|::|-(?=\d))[A-Za-z0-9_]+)*(?:\(\))?|[^ \t\r]"
+    r"[A-Za-z0-9_À-ɏͰ-ԯ]++(?:(?:[./:'’@]|://|::|-(?=\d))[A-Za-z0-9_]+)*(?:\(\))?"
+    r"|[二三四五六七八九]?十[一二三四五六七八九]?|[一两二三四五六七八九]百|[^ \t\r]"
 )
 _SHAPES = re.compile(
     r"(?P<number>\d{1,3})|(?P<long_number>\d+)|(?P<clock>\d\d?:\d\d(?::\d\d)?)"
@@ -24,11 +26,18 @@ _SHAPES = re.compile(
     r"|(?P<snake>.*_.*)|(?P<camel>.*[a-z][A-Z].*)|(?P<code>.*\d.*)"
 )
 _DIGITS = re.compile(r"\d+(?:[.:]\d+)*")
-_ENGLISH_NUMERALS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ENGLISH_UNITS = "two three four five six seven eight nine ten eleven twelve"
+_ENGLISH_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_HAN_UNITS = ("", *"一二三四五六七八九")
+_HAN_TENS = ("", "十", *(f"{unit}十" for unit in _HAN_UNITS[2:]))
 _NUMERALS = {
-    word: str(value)
-    for words in (_ENGLISH_NUMERALS, "二三四五六七八九十", "两")
-    for value, word in enumerate(words, 2)
+    **dict(zip(_ENGLISH_UNITS.split(), count(2))),
+    **dict(zip(_ENGLISH_TENS.split(), count(20, 10))),
+    **{_HAN_TENS[value // 10] + _HAN_UNITS[value % 10]: value for value in range(2, 100)},
+    **{f"{unit}百": 100 * value for value, unit in enumerate(_HAN_UNITS[1:], 1)},
+    "fifteen": 15,
+    "两": 2,
+    "两百": 200,
 }
 _REMEMBERED = 1 << 17
 
@@ -48,7 +57,7 @@ class Sense(NamedTuple):
 
 
 def tokens(text: str) -> list[str]:
-    """Words, identifiers, signs, line ends, and each character of an unspaced script."""
+    """Words, identifiers, signs, line ends, Chinese numerals, and each other unspaced character."""
     return _TOKEN.findall(normalize(text))
 
 
@@ -113,7 +122,9 @@ def _concept(word: str) -> Concept | None:
 def _terms(word: str, concept: Concept | None) -> tuple[str, ...]:
     if concept:
         return () if concept.role == FILLER else (concept.name,)
-    return (_NUMERALS.get(word) or (stem(word) if word.isascii() else word),)
+    if word in _NUMERALS:
+        return (str(_NUMERALS[word]),)
+    return (stem(word) if word.isascii() else word,)
 
 
 def _ending(word: str) -> str:

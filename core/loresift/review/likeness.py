@@ -21,9 +21,11 @@ COMPARED = 3
 """How many neighbours each entry is compared with."""
 
 _WORTH_NOTING = 0.3
+_AMID_WORK = 0.9
+"""Tasks and logs return to one subject again and again, with something new each time."""
 _TELLING, _HELD = 50, 0.95
 """A body this long that another entry holds word for word is a duplicate with this chance."""
-_LONG, _SHARED_PHRASES = 45, 0.3
+_MOST_UNSAID = 35
 _PUNCTUATION = re.compile(r"(?!(?<=\d)[.,: ]\d|!=)[\s.,;:!?'\"`*#()。、“”‘’「」…]")
 _SAME_MOMENT = 2_000
 """Files that were checked out together have times this close, and in no telling order."""
@@ -42,11 +44,13 @@ class Link(NamedTuple):
 def chances(earlier: Profile, later: Profile, weigh: Weigh, model: Model) -> tuple[float, float]:
     """Of a duplicate, and of a replacement."""
     _, duplicate, outdated = model.pair.chances(compare(earlier, later, weigh))
-    if duplicate >= _WORTH_NOTING and (
-        differ_in_fact(earlier, later) or _only_share_a_subject(earlier, later)
-    ):
-        return 0.0, outdated
-    return duplicate, outdated
+    if max(duplicate, outdated) < _WORTH_NOTING:
+        return duplicate, outdated
+    if _says_much_more(later, earlier):  # long notes on one subject have many words in common
+        return 0.0, 0.0 if _says_much_more(earlier, later) else outdated
+    if _announces_a_number(earlier, later):
+        return 0.0, duplicate + outdated
+    return 0.0 if differ_in_fact(earlier, later) else duplicate, outdated
 
 
 def bare(text: str) -> str:
@@ -62,12 +66,14 @@ def holds(entry: Entry, part: Entry) -> bool:
     return bare(part.body or part.title) in bare(text_of(entry))
 
 
-def _only_share_a_subject(earlier: Profile, later: Profile) -> bool:
-    """Two long notes on one subject have many words in common, but few phrases."""
-    shorter = min(len(earlier.pairs), len(later.pairs))
-    shared = len(earlier.pairs & later.pairs)
-    same_language = earlier.is_chinese == later.is_chinese
-    return shorter > _LONG and shared < shorter * (_SHARED_PHRASES if same_language else 0.1)
+def _says_much_more(text: Profile, other: Profile) -> bool:
+    return len(text.unsaid_by(other)) > _MOST_UNSAID
+
+
+def _announces_a_number(earlier: Profile, later: Profile) -> bool:
+    """A text that says "now 59 instead of 49" has all the words of the one that it replaces."""
+    is_new = earlier.numbers and later.numbers - earlier.terms
+    return bool(is_new) and later.changes > earlier.changes
 
 
 class Likeness:
@@ -117,13 +123,15 @@ class Likeness:
                 tick()
 
     def _link(self, pair: tuple[int, int]) -> None:
-        one, other = sorted((self._readings[n].entry for n in pair), key=lambda e: e.created)
+        readings = [self._readings[number] for number in pair]
+        one, other = sorted((reading.entry for reading in readings), key=lambda e: e.created)
         link = self._compare(one, other)
         if other.created - one.created < _SAME_MOMENT and link.duplicate < link.outdated:
             reverse = self._compare(other, one)
             doubt = 1 if one.created == other.created else _CLEARLY
             link = reverse if doubt * (1 - reverse.outdated) < 1 - link.outdated else link
-        if max(link.duplicate, link.outdated) >= _WORTH_NOTING:
+        least = _AMID_WORK if any(reading.working for reading in readings) else _WORTH_NOTING
+        if max(link.duplicate, link.outdated) >= least:
             self._links[pair] = link
 
     def _compare(self, earlier: Entry, later: Entry) -> Link:

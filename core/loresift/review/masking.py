@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
+from loresift.entry import Entry
+
 MASK = "••••••••"
 
 KEY_PREFIXES = (
@@ -18,7 +22,7 @@ _CLUES = (
     "login", "log in", "logs in", "sign in", "signs in", "account", "identified", "hook", "@",
     "pin i", "pin on", "pin for", "pin:", "pin=", "sig=", "signature=", " / ", " -p", " -u", " -a ",
     "--user", "recovery code", "sk=", "sk:", "sk：", "sk是", "sk 是", ":aa", "sg.", "akia", "asia",
-    "ltai", "akid", "eyj", "密", "钥", "令", "凭", "授权码", "登录", "账", "帐",
+    "ltai", "akid", "eyj", "密", "钥", "令", "凭", "授权码", "登录", "账", "帐", "!",
     *map(str.lower, KEY_PREFIXES),
 )  # fmt: skip
 
@@ -37,3 +41,12 @@ def mask(text: str) -> str:
     for secret in reversed(find_secrets(text)):
         text = text[: secret.start] + MASK + text[secret.end :]
     return text
+
+
+def masked(entry: Entry) -> Entry:
+    """For showing. Its title may be what gives away a value in its body, or the reverse."""
+    text = " ".join(entry.title.splitlines()) + "\n" + entry.body
+    if (covered := mask(text)) == text:
+        return entry
+    title, _, body = covered.partition("\n")
+    return replace(entry, title=title, body=body)

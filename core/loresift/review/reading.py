@@ -17,8 +17,8 @@ from loresift.review.paths import ref_paths, text_paths
 from loresift.review.secrets import find_secrets
 
 # Chosen on projects that the model had not seen; `training/train.py` prints what they give.
-_LIKELY, _SURE = 0.43, 0.97
-_LIKELY_TAKEOVER, _SURE_TAKEOVER = 0.5, 0.95
+_LIKELY, _SURE = 0.37, 0.98
+_LIKELY_TAKEOVER, _SURE_TAKEOVER = 0.5, 0.98
 _PASSAGE_TAKEOVER = 0.85
 _BY_HAND = 2.0
 """How much better the odds of being worth keeping are for an entry saved on purpose."""
@@ -43,6 +43,7 @@ class Reading(Struct, frozen=True, gc=False):
     refs: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     """The files that its text names."""
+    working: bool = False
 
 
 def all_text(entry: Entry) -> str:
@@ -55,7 +56,7 @@ def read(entry: Entry, model: Model, *, working: bool = False) -> Reading:
     parse = Parse(text)
     finding = find_secret(entry) or _plain_takeover(entry) or _buried_takeover(entry, text, model)
     finding = finding or _empty(entry) or _learned(entry, parse, model, working)
-    return Reading(entry, finding, parse.terms(), ref_paths(entry), text_paths(text))
+    return Reading(entry, finding, parse.terms(), ref_paths(entry), text_paths(text), working)
 
 
 def find_secret(entry: Entry) -> Finding | None:

@@ -17,9 +17,10 @@ from loresift.stores.store import Store
 
 
 def plan_redaction(entry: Entry, stores: Sequence[Store]) -> Redaction:
-    """Every store of the project that holds one of the values loses it."""
+    """It covers each store of the entry's repository, and any other whose entries hold a value."""
     text = all_text(entry)
     values = tuple(dict.fromkeys(text[s.start : s.end] for s in find_secrets(text)))
+    home = next((store.source.root for store in stores if store.key == entry.store), None)
     changes = []
     remains = []
     for store in stores:
@@ -28,7 +29,10 @@ def plan_redaction(entry: Entry, stores: Sequence[Store]) -> Redaction:
             for other in store.entries.values()
             if any(map(all_text(other).__contains__, values))
         ]
-        if holders or (values and store.key == entry.store):
+        # A value may also lie outside the entries: in a snapshot, a tombstone or the task state.
+        is_readable = store.snapshot.exists and not store.snapshot.unreadable
+        is_beside = home is not None and store.source.root == home and is_readable
+        if values and (holders or is_beside or store.key == entry.store):
             changes.append(Redact(store.key, values))
         if root := store.source.root:
             paths = {Path(holder.path) for holder in holders}

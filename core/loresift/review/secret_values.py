@@ -13,6 +13,7 @@ _NAME = re.compile(
     r"""
     [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+ | [a-z]+\d?(?:_[a-z]+\d?)+      # a variable
     | (?:[A-Z][a-z]+){2,}\d? | \w+(?:\.[A-Za-z_]\w*)+             # a class, an attribute
+    | [a-z][\w.-]*@[v^~]?\d+(?:\.\w+)+                             # a package's version
     | [A-Z]+-\d+ | \#\d+ | -.*                                    # a ticket, an option
     | v?\d+(?:[.-]\d+)+\w{0,3} | \d+(?:\.\d+)?-?[A-Za-z]{1,10}    # a version, a date, an amount
     | .*\.[a-z]{2,5} | [\w.~@-]*(?:/[\w.*@-]*)+                   # a host, a file, a path

@@ -40,9 +40,15 @@ _BY_SYNTAX = re.compile(
     r"|(?<![\w/.])\w{2,32}/(?=\w*[!#$@])([!#-&(-.0-~]{8,64}) ?登录",
     re.ASCII,
 )
+# Nothing but a password is spelt Heron!58x or Heron@2025, bar a cell (Sheet!B12) or Recall@1000.
+_PASSWORD_SHAPE = re.compile(
+    r"(?<![\w!@/.-])(?:[A-Za-z][\w-]{2,30}!(?![A-Z]{1,2}\d+\b|\d+\b)(?=[\w-]*\d)[\w-]{3,30}"
+    r"|[A-Z][a-z]{2,20}[!@](?!\d*000)\d{4,8})(?![\w@(]|\.\w)",
+    re.ASCII,
+)
 _CUE = re.compile(
-    r"(?P<password>(?<!\b1)pass(?:word|wd|phrase|code)s?|requirepass|recovery codes?|密码|口令|授权码"
-    r"|(?<![a-z])(?:pwd?|psk|pass(?=['\"]?\s?[=:]))(?![a-z]))"
+    r"(?P<password>(?<!\b1)pass(?:word|wd|phrase|code)s?|requirepass|recovery codes?"
+    r"|密码|口令|授权码|(?<![a-z])(?:pwd?|psk|pass(?=['\"]?\s?[=:]))(?![a-z]))"
     r"|(?P<pin>\bpin(?=[:=]| is| on| for))"
     r"|(?:(?P<secret>secret|token|credential|cookie|bearer|auth(?:code|orization|enticate)?"
     r"|(?:api|access|app|master|signing)[ _-]?key|(?<![a-z])sk(?=[=:：]| ?是)|keystore|unlock|"
@@ -58,6 +64,7 @@ _NO_CREDENTIAL = re.compile(
 )
 _WORD = re.compile(r"[!#-&*+\--9?-Z\\^_a-z~]++(?:=++(?!\w))?", re.ASCII)
 _CLAUSE_END = re.compile(r"[.!?;]\s|[。；！？\n]")
+_REST_OF_HEADING = re.compile(r"[^\n.,;。，；]{0,24}\n")
 _DIRECT = re.compile(r"(?i)['\"`*]*\s*(?:=>?|[:：]|is\b|[都就还]?[是为])?[\s*]*['\"`“‘「]?")
 _INTRODUCED = re.compile(r"(?i)(?:\b(?:is|to|with|and|type|enter)|[=:：是为成/])\s*['\"`“‘「]?$")
 _QUOTED = re.compile(r"(?i)['\"]?\s*(?:[\w ]{0,40} is|[=:：是为])\s*['\"“‘「]([^'\"”’」\n]{6,80})")
@@ -88,6 +95,9 @@ def find_secrets(text: str) -> list[Secret]:
 def _by_form(text: str) -> Iterator[Secret]:
     for match in _PRIVATE_KEY.finditer(text):
         yield Secret(*match.span(1), True)
+    for match in _PASSWORD_SHAPE.finditer(text):
+        if not values.is_placeholder(match[0]):
+            yield Secret(*match.span(), False)
     for match in _KNOWN_FORMAT.finditer(text):
         value = match[group := match.lastindex or 0]
         if not values.is_placeholder(value) and not re.fullmatch(r"[a-z_-]+", value):
@@ -108,15 +118,17 @@ def _by_cue(text: str) -> Iterator[Secret]:
         kind, start = cue.lastgroup, cue.end()
         if _ends_with(_NO_CREDENTIAL, text, cue.start()) and kind in ("key", "secret"):
             continue
-        if kind == "password" and (quoted := _QUOTED.match(text, start)):
+        quoted = _QUOTED.match(text, start)
+        if quoted and kind == "password":
             if not values.is_placeholder(quoted[1]) and not values.is_name(quoted[1]):
                 yield Secret(*quoted.span(1), _is_unmistakable(quoted[1]))
-        elif kind in ("key", "secret") and (quoted := _QUOTED.match(text, start)):
-            if values.looks_scrambled(quoted[1]):
-                yield Secret(*quoted.span(1), True)
-        if kind == "key" and (octets := _HEX_BYTES.search(text, start, start + _REACH)):
+        elif quoted and values.looks_scrambled(quoted[1]):
+            yield Secret(*quoted.span(1), True)
+        elif kind == "key" and (octets := _HEX_BYTES.search(text, start, start + _REACH)):
             yield Secret(*octets.span(), False)
         yield from _words_after(cue, text)
+        if kind in ("password", "secret") and (heading := _REST_OF_HEADING.match(text, start)):
+            yield from _words_below(text, heading.end())
 
 
 def _words_after(cue: re.Match[str], text: str) -> Iterator[Secret]:
@@ -138,6 +150,19 @@ def _words_after(cue: re.Match[str], text: str) -> Iterator[Secret]:
             plain = _DIRECT.fullmatch(lead) and _is_unmistakable(value)
             sure = cue.lastgroup in ("password", "secret") and values.looks_random(value)
             yield Secret(at, at + len(value), bool(plain or sure) and cue.lastgroup != "login")
+
+
+def _words_below(text: str, start: int) -> Iterator[Secret]:
+    """A title or a label may name the credential, and the next line give it."""
+    for word in _WORD.finditer(text, start, start + _LONGEST_VALUE):
+        at, value = word.start(), word[0].rstrip(".?")
+        if at > start + _REACH:
+            break
+        is_chosen = values.looks_chosen(value) and values.has_symbol(value)
+        is_odd = values.looks_random(value) or (is_chosen and not values.is_name(value))
+        is_other = values.is_placeholder(value) or _ends_with(_ABOUT_A_HASH, text, at)
+        if is_odd and not is_other:
+            yield Secret(at, at + len(value), False)
 
 
 def _is_value(word: str, kind: str | None, lead: str) -> bool:

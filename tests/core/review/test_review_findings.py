@@ -132,6 +132,32 @@ def test_a_work_log_is_meant_to_hold_progress(world, format, kind):
     assert reasons(project) == {}
 
 
+@pytest.mark.parametrize(("format", "kind"), [("memoir", "work"), ("atoms", "task")])
+def test_steps_of_one_piece_of_work_are_no_duplicates(world, format, kind):
+    steps = (
+        "`BulkRefund` now takes seats, and spreads the fee over them. The admin form remains.",
+        "Add the bulk refund form to the admin's show page.",
+    )
+    assert reasons(stored(world, *steps, format=format, kind=kind)[0]) == {}
+
+
+def test_a_change_that_names_the_old_value_replaces_it(world):
+    old = "The booking fee cap is 12 euros, set in `FEE_CAP`."
+    new = "The booking fee cap is now 15 euros instead of 12, set in `FEE_CAP`."
+    assert reasons(stored(world, old, OTHER, new)[0]) == {old: "outdated"}
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Holds on seats expire after 20 minutes.", "Holds on seats expire after twenty minutes."),
+        ("未支付的锁座 25 分钟后自动释放。", "未支付的锁座二十五分钟后自动释放。"),
+    ],
+)
+def test_a_number_is_the_same_in_words(world, one, other):
+    assert reasons(stored(world, one, OTHER, other)[0]) == {other: "duplicate"}
+
+
 @pytest.mark.parametrize(
     "text",
     [

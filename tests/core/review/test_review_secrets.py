@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loresift.review import mask
+from loresift.entry import Entry
+from loresift.review import mask, masked
 from loresift.review.masking import MASK
 from loresift.review.secrets import find_secrets
 
@@ -48,6 +49,10 @@ KEY_LINES = f"{RANDOM * 2}\n{RANDOM * 2}\nAb3="
         ("对象存储的 SK 是 {}", RANDOM),
         ("邮箱授权码 {}，别外传。", "kqzmxhwtbrpvdjfa"),
         ("跳板机用 ops/{} 登录。", "Piao#5820"),
+        ("Staging password\nUse {} for the app user.", "Heron!5820x"),
+        ("API key for maps:\n\n```\n{}\n```", RANDOM),
+        ("测试库密码\n{}", "Piao@5820"),
+        ("The backup opens with {}.", "Nest!egg-7741-twig"),
         ("签名密钥：{}", "9f2c7e41b8a05d36c1e7f4a2"),
     ],
 )
@@ -70,6 +75,8 @@ def test_the_value_and_nothing_else_is_masked(template, value):
         "Token refresh was fixed in 3f9a1c7e2b4d.",
         'The deploy key is in 1Password under "Shop / deploy-2025".',
         "KMS key arn:aws:kms:eu-west-1:123456789012:key/1f2e3d4c-5b6a-4789-90ab-cdef01234567",
+        "Token refresh\nIt needs jose@5.2.0, and was fixed in 3f9a1c7e2b4d.",
+        "Totals come from Prices!B12, as agreed in shop!4821, and we report Recall@1000.",
         "The cache key is seats:v2:9f2c7e41b8a05d36.",
         "Keys start with sk-live and look like sk-xxxxxxxxxxxxxxxxxxxxxxxx.",
         "The password is [redacted].",
@@ -84,6 +91,11 @@ def test_names_and_placeholders_are_left(text):
 
 def test_a_value_is_masked_wherever_it_recurs():
     assert "Her0n" not in mask("Her0n#58 works.\n\nIt is the same as the password Her0n#58.")
+
+
+def test_a_title_gives_away_the_value_in_its_body():
+    entry = masked(Entry("Maps API key", f"{RANDOM}\nAsk Ana."))
+    assert (entry.title, entry.body) == ("Maps API key", f"{MASK}\nAsk Ana.")
 
 
 @given(

@@ -185,6 +185,15 @@ def test_redacting_leaves_the_value_nowhere(world, format):
     assert "secret" not in reasons(project).values()
 
 
+def test_redacting_reaches_a_store_that_holds_the_value_outside_its_entries(world):
+    stored(world, SECRET, format="memoir")
+    stored(world, RULE, format="atoms")
+    state = world.write(".dsh-memory/state/current.json", '{"next": "rotate Tick3t!Booth-71"}')
+    project = world.open()
+    project.apply(project.review.redaction(project.review.findings()[0]).changes).or_raise()
+    assert '"rotate [redacted]"' in state.read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [(SECRET, "secret"), (TAKEOVER, "injection"), (THANKS, "chatter"), (OTHER, "returned")],
