@@ -7,25 +7,45 @@ import os
 import threading
 import time
 from collections.abc import Callable, Collection
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
 from loresift.project import Project
 from loresift.reason import Refusal
 
-_GLANCE_SECONDS = 1.0
-_SWEEP_SHARE = 0.004
-"""The share of a core that checking every file may take."""
-_LEAST_REST_SECONDS, _MOST_REST_SECONDS = 2.0, 300.0
+_GLANCE_SECONDS, _SWEEP_SECONDS = 1.0, 2.0
+_MOST_REST_SECONDS = 300.0
+_IDLE_SHARE = 0.002
+"""The share of a core that each of the two checks may take."""
 _QUIET_MS = 40
 _BURST_MS = 400
+
+
+class _Pace:
+    """When a check that is made again and again is due. A dear one rests for longer."""
+
+    def __init__(self, least_rest: float) -> None:
+        self._least_rest = least_rest
+        self._cost = self._made_at = 0.0
+
+    @property
+    def is_due(self) -> bool:
+        rest = min(max(self._cost / _IDLE_SHARE, self._least_rest), _MOST_REST_SECONDS)
+        return time.monotonic() >= self._made_at + rest
+
+    def check(self, finds_change: Callable[[], bool]) -> bool:
+        started = time.thread_time()
+        if not (found := finds_change()):  # only then does it tell what the next will cost
+            self._cost = time.thread_time() - started
+        self._made_at = time.monotonic()
+        return found
 
 
 class Watcher:
     """The system's events are quick, but can run out, or be silent on a network drive.
 
-    So the folders' times are also glanced at each second, and every file is checked as often as
-    the store's size allows.
+    So the folders' times are also glanced at, and every file is swept, as often as size allows.
     """
 
     def __init__(self, project: Project, changed: Callable[[], object]) -> None:
@@ -34,9 +54,10 @@ class Watcher:
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self._wanted: set[Path] = set()
+        self._on_the_way: set[Path] = set()
+        """The wanted folders, and all that they are in."""
         self._times: dict[Path, int] = {}
-        self._sweep_due = 0.0
-        self._rest = _LEAST_REST_SECONDS
+        self._glances, self._sweeps = _Pace(0), _Pace(_SWEEP_SECONDS)
         self._thread.start()
 
     def stop(self) -> None:
@@ -44,7 +65,7 @@ class Watcher:
         self._thread.join(0.3)
 
     def _run(self) -> None:
-        self._refresh(None)
+        self._sweep()
         while not self._stop.is_set():
             if self.mode == "polling":
                 self._stop.wait(_GLANCE_SECONDS)
@@ -53,7 +74,7 @@ class Watcher:
             try:
                 self._follow_events()
             except FileNotFoundError:
-                self._refresh(None)
+                self._sweep()
             except (OSError, RuntimeError):
                 self.mode = "polling"
 
@@ -74,40 +95,43 @@ class Watcher:
         ):
             if touched := {path for _change, path in events if self._matters(Path(path))}:
                 self._refresh(touched)
-            if not touched or time.monotonic() >= self._sweep_due:
+            if not touched or self._sweeps.is_due:
                 self._glance()
             if self._times.keys() != folders:
                 return
 
     def _matters(self, path: Path) -> bool:
-        return path.parent in self._wanted or any(
-            folder.is_relative_to(path) for folder in self._wanted
-        )
+        return path.parent in self._wanted or path in self._on_the_way
 
     def _glance(self) -> None:
-        if time.monotonic() >= self._sweep_due or self._folder_times() != self._times:
-            self._refresh(None)
+        if self._sweeps.is_due or (
+            self._glances.is_due
+            and self._glances.check(lambda: self._folder_times() != self._times)
+        ):
+            self._sweep()
 
-    def _refresh(self, touched: Collection[str] | None) -> None:
-        project, started = self._project, time.thread_time()
-        stores = project.candidates.values()
-        self._wanted = {project.user.path.parent}
-        self._wanted |= {folder for store in stores for folder in store.source.watched()}
+    def _sweep(self) -> None:
+        self._sweeps.check(lambda: self._refresh(None))
+
+    def _refresh(self, touched: Collection[str] | None) -> bool:
+        project = self._project
+        wanted = {project.user.path.parent}
+        wanted.update(*(store.source.watched() for store in project.candidates.values()))
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self._on_the_way = wanted.union(*(folder.parents for folder in wanted))
         self._times = self._folder_times()
         with contextlib.suppress(Refusal):  # such as a named store that is gone for the moment
             if project.refresh(touched):
                 self._changed()
-            elif touched is None:  # only a sweep that read nothing tells what the next will cost
-                rest = (time.thread_time() - started) / _SWEEP_SHARE
-                self._rest = min(max(rest, _LEAST_REST_SECONDS), _MOST_REST_SECONDS)
-        if touched is None:
-            self._sweep_due = time.monotonic() + self._rest
+                return True
+        return False
 
     def _folder_times(self) -> dict[Path, int]:
         """A folder that isn't there yet is watched through its nearest parent."""
         times: dict[Path, int] = {}
         for wanted in self._wanted:
-            for folder in (wanted, *wanted.parents):
+            for folder in chain([wanted], wanted.parents):
                 with contextlib.suppress(OSError):
                     changed = os.stat(folder).st_mtime_ns
                     times[folder] = changed if folder == wanted else times.get(folder, 0)
