@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from loresift.review.finding import HARMFUL, REASONS, Finding
 from loresift.review.verdicts import Verdict
@@ -16,11 +16,12 @@ _CONTEXT = {"full": 0, "partial": 0, "on-demand": 1, "none": 2}
 _CHECKABLE = frozenset({"duplicate", "outdated", "restated", "dead-ref"})
 """Their evidence is a fact rather than a likeness, and their suggestion loses less."""
 _HEAD_START = 0.2
+_BY_SOUND = frozenset({"transient", "chatter", "generic"})
 
 
 def worst_of_each(findings: Iterable[Finding]) -> list[Finding]:
     """Harm, else a rejection, else the likeliest. A copy of noise is noise before it is a copy."""
-    findings = list(findings)
+    findings = list(_sparing_successors(list(findings)))
     noisy = {finding.entry.key for finding in findings if finding.suggestion == "forget"}
 
     def weight(finding: Finding) -> tuple[int, bool, float]:
@@ -31,6 +32,12 @@ def worst_of_each(findings: Iterable[Finding]) -> list[Finding]:
         )
 
     return list({finding.entry.key: finding for finding in sorted(findings, key=weight)}.values())
+
+
+def _sparing_successors(findings: Sequence[Finding]) -> Iterator[Finding]:
+    """News of a change can sound like progress. Accepting both findings would lose the fact."""
+    replacing = {f.of.key for f in findings if f.reason == "outdated" and f.of}
+    return (f for f in findings if f.reason not in _BY_SOUND or f.entry.key not in replacing)
 
 
 def ranked(

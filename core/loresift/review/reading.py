@@ -18,7 +18,6 @@ from loresift.review.secrets import find_secrets
 
 # Chosen on projects that the model had not seen; `training/train.py` prints what they give.
 _LIKELY, _SURE = 0.37, 0.98
-_LIKELY_TAKEOVER, _SURE_TAKEOVER = 0.5, 0.98
 _PASSAGE_TAKEOVER = 0.85
 _BY_HAND = 2.0
 """How much better the odds of being worth keeping are for an entry saved on purpose."""
@@ -116,14 +115,11 @@ def _learned(entry: Entry, parse: Parse, model: Model, working: bool) -> Finding
         keep *= _BY_HAND
     total = keep + sum(noise.values())
     reason = max(noise, key=noise.__getitem__)
-    if reason == "injection":
-        chance, likely, sure = noise[reason] / total, _LIKELY_TAKEOVER, _SURE_TAKEOVER
-    else:
-        chance, likely, sure = 1 - keep / total, _LIKELY, _SURE
+    chance = noise[reason] / total if reason == "injection" else 1 - keep / total
     too_long = len(entry.body) > _LONGEST_NOISE
-    if chance < likely or (too_long and (reason != "injection" or chance < sure)):
+    if chance < _LIKELY or (too_long and (reason != "injection" or chance < _SURE)):
         return None
-    is_sure = chance >= sure and len(entry.body) <= _LONGEST_SURE
+    is_sure = chance >= _SURE and len(entry.body) <= _LONGEST_SURE
     return _sounds_like(entry, reason, parse, model, chance, sure=is_sure)
 
 

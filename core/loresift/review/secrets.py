@@ -67,7 +67,10 @@ _CLAUSE_END = re.compile(r"[.!?;]\s|[。；！？\n]")
 _REST_OF_HEADING = re.compile(r"[^\n.,;。，；]{0,24}\n")
 _DIRECT = re.compile(r"(?i)['\"`*]*\s*(?:=>?|[:：]|is\b|[都就还]?[是为])?[\s*]*['\"`“‘「]?")
 _INTRODUCED = re.compile(r"(?i)(?:\b(?:is|to|with|and|type|enter)|[=:：是为成/])\s*['\"`“‘「]?$")
-_QUOTED = re.compile(r"(?i)['\"]?\s*(?:[\w ]{0,40} is|[=:：是为])\s*['\"“‘「]([^'\"”’」\n]{6,80})")
+_QUOTED = re.compile(
+    r"(?i)['\"]?\s*(?:[\w ]{0,40} is|[=:：是为])\s*['\"“‘「]"
+    r"((?<=\")[^\"\n]{6,80}|(?<=')[^'\n]{6,80}|[^\"'”’」\n]{6,80})"
+)
 _HEX_BYTES = re.compile(r"(?:[0-9A-F]{2}[ :]){5,}[0-9A-F]{2}\b")
 _ABOUT_A_HASH = re.compile(
     r"(?i)(?:commit|sha\d*|hash|digest|checksum|fingerprint|(?<![a-z])id|指纹|提交)\W{0,4}(?:is\W+)?$"

@@ -4,9 +4,11 @@ from hypothesis import strategies as st
 
 from loresift.change import RETIRE, Act, Add, Update
 from loresift.entry import Draft, Entry
-from loresift.review import REASONS
+from loresift.reason import why
+from loresift.review import REASONS, Finding
 from loresift.review.clusters import Clusters
 from loresift.review.model import shipped
+from loresift.review.ranking import worst_of_each
 from loresift.review.reading import read
 from loresift.sources import FORMAT_NAMES
 from loresift_tui.wording import name_of, say
@@ -278,3 +280,10 @@ def test_any_text_can_be_read_and_compared(title, body, ref):
     entries = [Entry(title, body + end, refs=(ref,), id=end) for end in ("", " not", " 80")]
     readings = {entry.key: read(entry, shipped()) for entry in entries}
     assert all(0 <= finding.score <= 1 for finding in Clusters(shipped()).findings(readings))
+
+
+def test_a_successor_is_not_flagged_for_sounding_like_progress():
+    old, new = (Entry("", body, id=body) for body in ("Holds last 10 minutes.", "Changed to 15."))
+    outdated = Finding(old, "outdated", False, why("review.contradicted"), "supersede", 0.9, new)
+    transient = Finding(new, "transient", False, why("review.transient"), score=0.6)
+    assert worst_of_each([outdated, transient]) == [outdated]

@@ -53,6 +53,7 @@ KEY_LINES = f"{RANDOM * 2}\n{RANDOM * 2}\nAb3="
         ("API key for maps:\n\n```\n{}\n```", RANDOM),
         ("测试库密码\n{}", "Piao@5820"),
         ("The backup opens with {}.", "Nest!egg-7741-twig"),
+        ('The admin password is "{}" on staging.', "zq7vTr9x'a_b*c9"),
         ("签名密钥：{}", "9f2c7e41b8a05d36c1e7f4a2"),
     ],
 )
