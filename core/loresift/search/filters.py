@@ -78,9 +78,8 @@ class Filters:
         tests = [self._test(token.name, value) for value in values]
         probes = tuple(filter(None, (self._probe(token.name, value) for value in values)))
         condition = Condition(probes, token.negated) if len(probes) == len(values) else None
-        if len(tests) == 1 and not token.negated:
-            return Sieve(tests[0], condition)
-        return Sieve(lambda entry: any(test(entry) for test in tests) != token.negated, condition)
+        test: Test = tests[0] if len(tests) == 1 else lambda e: any(each(e) for each in tests)
+        return Sieve((lambda entry: not test(entry)) if token.negated else test, condition)
 
     def is_incomplete(self, token: Token) -> bool:
         """Whether it is only the start of a filter that is still being typed."""

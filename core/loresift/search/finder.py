@@ -14,6 +14,7 @@ from loresift.search.filters import Filters, wants_documents
 from loresift.search.indexer import Indexer
 from loresift.search.request import Request
 from loresift.search.results import Results, Stats
+from loresift.search.scanner import Scanner
 from loresift.search.syntax import LONGEST_QUERY, Parsed, parse
 from loresift.search.visits import Visits
 from loresift.storage.folder import Progress
@@ -33,7 +34,7 @@ class Finder:
         """`documents` are searched for `is:doc`, and each of `flags` is one more value of `is:`."""
         self._env, self._stores, self._documents, self._flags = env, stores, documents, flags
         self._memory_index, self._document_index = Indexer(), Indexer()
-        self._visits = Visits()
+        self._scanner, self._visits = Scanner(), Visits()
         self._last_query_ms: float | None = None
 
     def search(self, query: str, limit: int | None, wait: bool = True) -> Results:
@@ -90,7 +91,7 @@ class Finder:
                     problems.append(refusal.reason)
         if problems:
             return Results(problems=tuple(problems))
-        request = Request(stores, parsed, sieves, limit, every)
+        request = Request(self._scanner, stores, parsed, sieves, limit, every)
         if not request.needs_index:
             return request.scan()
         if corpus := indexer.catch_up(stores) if wait else indexer.ready(stores):

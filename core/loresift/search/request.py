@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import chain
 
 from loresift.entry import Entry
 from loresift.search import analysis, planner, ranking
@@ -13,6 +12,7 @@ from loresift.search.english import FUNCTION_WORDS
 from loresift.search.filters import Sieve, Test
 from loresift.search.highlights import Highlights
 from loresift.search.results import Hit, Results
+from loresift.search.scanner import Scanner, holds
 from loresift.search.syntax import Parsed, Token
 from loresift.stores.store import Store
 
@@ -20,6 +20,7 @@ from loresift.stores.store import Store
 class Request:
     def __init__(
         self,
+        scanner: Scanner,
         stores: Sequence[Store],
         parsed: Parsed,
         sieves: Sequence[Sieve],
@@ -27,7 +28,8 @@ class Request:
         every: bool,
     ) -> None:
         """With `every`, an entry must match each word."""
-        self._stores, self._parsed, self._sieves = stores, parsed, sieves
+        self._holding = partial(scanner.holding, stores)
+        self._parsed, self._sieves = parsed, sieves
         self._limit, self._every = limit, every
         self._indexed = Parsed(_with_words(parsed.words), _with_words(parsed.excluded), ())
 
@@ -40,10 +42,7 @@ class Request:
         """The entries that hold each word as it is typed, those with it in the title first."""
         needles = [token.typed.lower() for token in self._parsed.words]
         needles = [word for word in needles if word not in FUNCTION_WORDS] or needles
-        entries = self._entries()
-        for needle in sorted(set(needles), key=len, reverse=True):
-            entries = [entry for entry in entries if needle in _text(entry)]
-        return self._listed(entries, _literally(self._parsed.excluded), needles)
+        return self._listed(self._holding(needles), _literally(self._parsed.excluded), needles)
 
     def look_up(self, corpus: Corpus) -> Results:
         parsed, indexed = self._parsed, self._indexed
@@ -52,7 +51,7 @@ class Request:
         if not indexed.words:
             hits, _, _ = ranking.matches(corpus, planner.any_of(indexed.excluded), None)
             unwanted = {hit.entry.key for hit in hits}
-            return self._listed(self._entries(), [*tests, lambda e: e.key not in unwanted], ())
+            return self._listed(self._holding(()), [*tests, lambda e: e.key not in unwanted], ())
 
         plan = (planner.strict if self._every else planner.ranked)(corpus, indexed)
         plan.conditions += [sieve.condition for sieve in self._sieves if sieve.condition]
@@ -64,20 +63,19 @@ class Request:
         best = ranking.best(hits, self._limit)
         return Results(best, total, hidden, ranked=True, highlights=plan.highlights())
 
-    def _entries(self) -> list[Entry]:
-        return list(chain.from_iterable(store.ranked() for store in self._stores))
-
-    def _listed(self, found: list[Entry], tests: Sequence[Test], needles: Sequence[str]) -> Results:
-        def score(entry: Entry) -> float:
-            return float(sum(1 + (needle in entry.title.lower()) for needle in needles))
-
+    def _listed(
+        self, found: Sequence[Entry], tests: Sequence[Test], needles: Sequence[str]
+    ) -> Results:
         entries = found
         for test in (*(sieve.test for sieve in self._sieves), *tests):
             entries = list(filter(test, entries))
-        if needles:
-            entries = sorted(entries, key=score, reverse=True)
+        scores = [float(len(needles))] * len(entries)
+        for needle in needles:
+            pairs = zip(scores, entries, strict=True)
+            scores = [score + (needle in entry.title.lower()) for score, entry in pairs]
+        order = sorted(range(len(entries)), key=scores.__getitem__, reverse=True)
         return Results(
-            [Hit(entry, score(entry)) for entry in entries[: self._limit]],
+            [Hit(entries[at], scores[at]) for at in order[: self._limit]],
             len(entries),
             len(found) - len(entries),
             ranked=bool(needles),
@@ -94,8 +92,4 @@ def _literally(tokens: Iterable[Token]) -> list[Test]:
 
 
 def _obeys(token: Token, entry: Entry) -> bool:
-    return (token.typed.lower() in _text(entry)) != token.negated
-
-
-def _text(entry: Entry) -> str:
-    return "\n".join((entry.title, entry.body, entry.id, *entry.tags, *entry.refs)).lower()
+    return holds(entry, token.typed.lower()) != token.negated

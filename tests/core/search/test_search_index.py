@@ -187,6 +187,18 @@ def test_typing_does_not_wait_for_a_build(large):
     assert not large.finder.search("walrus", 5, wait=False).provisional
 
 
+def test_a_scan_follows_typing_erasing_and_changes(large):
+    def totals(*queries):
+        answers = [large.finder.search(query, 5, wait=False) for query in queries]
+        assert all(answer.provisional for answer in answers)
+        return [answer.total for answer in answers]
+
+    assert totals("wal", "walx", "wal", "wal filler", "filler") == [1, 0, 1, 0, LARGE]
+    large.write("second", "Another one.", title="WALNUT")
+    large.project.refresh()
+    assert totals("wal", "waln") == [2, 1]
+
+
 def test_threads_search_while_the_store_changes(large):
     with ThreadPoolExecutor(3) as pool:
         found = pool.map(large.ids, ["walrus", "walrsu", "wálr"] * 20)
