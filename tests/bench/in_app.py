@@ -1,5 +1,6 @@
 """The app, on a real pseudo-terminal."""
 
+import contextlib
 import ctypes
 import os
 import re
@@ -7,7 +8,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from bench.rows import K10, measures
+from bench.rows import K10, K, measures
 from bench.timing import SCREEN, in_new_process, p95
 from pty_driver import BACKSPACE, ENTER, ESCAPE, Terminal
 from support import LORESIFT
@@ -15,7 +16,6 @@ from support import LORESIFT
 _PAGE_DOWN = "\x1b[6~"
 _VIEWS = {"review": "2", "context": "3", "doctor": "4", "activity": "5"}
 _VIEWS |= {"history": "H", "settings": ","}
-_IDLE_SECONDS = 3
 _INTO_SURVEY_SECONDS = 0.8
 
 
@@ -44,8 +44,16 @@ class App(Terminal):
         while True:
             before = self.cpu
             self.settle(quiet)
-            if self.cpu - before < quiet / 50:
+            if self.cpu - before < quiet / 50 and not self._is_held_up():
                 return self.heard_at - self.sent_at
+
+    def _is_held_up(self):
+        """On a busy machine, a thread may have waited all that time for a core or the disk."""
+        for status in Path(f"/proc/{self.process.pid}/task").glob("*/status"):
+            with contextlib.suppress(OSError):
+                if re.search(r"State:\s*[RD]", status.read_text()):
+                    return True
+        return False
 
     def listen(self, seconds):
         end = time.monotonic() + seconds
@@ -95,9 +103,10 @@ def browsing(sample):
         app.do(ESCAPE)
         app.rest_from_survey()
         drawn, cpu = len(app.raw), app.cpu
-        app.listen(_IDLE_SECONDS)
+        seconds = 3 if sample.entries <= K else 10  # a large store's checks are dear and rare
+        app.listen(seconds)
         yield "app.idle-bytes", (len(app.raw) - drawn) / 1000
-        yield "app.idle-cpu", (app.cpu - cpu) / _IDLE_SECONDS * 100
+        yield "app.idle-cpu", (app.cpu - cpu) / seconds * 100
         app.send("q")
         app.process.wait()
         yield "app.quit", time.perf_counter() - app.sent_at
@@ -116,8 +125,9 @@ def _searching(app, sample):
         times += map(app.do, query)
         erase(query)
     yield "app.search", p95(times)
-    query = f"is:auto age:>30d {first[:4]}"
+    query = f"origin:tool age:>30d {first[:2]}"
     yield "app.filter", p95(list(map(app.do, query)))
+    assert not re.search(r"\b0 matches", app.text), app.text
 
 
 @measures("app.regroup", *(f"app.view-{name}" for name in _VIEWS))
@@ -174,6 +184,7 @@ def _forgetting(app, sample, count, suffix):
 
 def _mark(app, count):
     app.do("v", _PAGE_DOWN * (count // SCREEN[1]), "v", "j")
+    app.see(" marked")
     while missing := count - int(re.search(r"([\d,]+) marked", app.text)[1].replace(",", "")):
         assert missing > 0, app.text
         # Space on a group's heading would mark the whole group.
