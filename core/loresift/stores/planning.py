@@ -53,7 +53,8 @@ class Plan:
         self._new_ids: dict[str, str] = {}
         self._record_writes: list[FileWrite] = []
         self._record_notes: list[Reason] = []
-        self._many_adds = sum(isinstance(item, Add) for item in work) > _FEW_ADDS
+        checked = sum(isinstance(item, Add) and not item.force for item in work)
+        self._many_adds = checked > _FEW_ADDS
         self.records: list[RecordDelta] = []
         results = {}
         for position, item in enumerate(work):
