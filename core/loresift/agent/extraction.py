@@ -16,7 +16,7 @@ from loresift.agent.sessions import Message
 from loresift.agent.summary import MAX_STATEMENTS, statements
 from loresift.change import Actor, Add
 from loresift.entry import SUPERSEDED, Draft, Entry
-from loresift.review import mask
+from loresift.review import masked
 from loresift.review.secrets import find_secrets
 from loresift.stores.duplicates import DuplicateCheck
 from loresift.stores.history import read_history
@@ -110,7 +110,8 @@ def _existing(store: Store) -> list[dict[str, str]]:
     listed, room = [], MAX_EXISTING_BYTES - len("[]")
     for entry in sorted(store.entries.values(), key=lambda e: (not e.pinned, -e.updated)):
         if entry.status != SUPERSEDED:
-            item = {"id": entry.id, "title": mask(entry.label)[:_MAX_TITLE], "status": entry.status}
+            title = masked(entry).label[:_MAX_TITLE]
+            item = {"id": entry.id, "title": title, "status": entry.status}
             room -= utf8_size(json.dumps(item, ensure_ascii=False)) + len(", ")
             if room < 0:
                 break

@@ -9,7 +9,7 @@ from msgspec import Struct
 from loresift.agent.log import Log, Run
 from loresift.agent.options import read_options, read_route
 from loresift.agent.sessions import Session
-from loresift.review import mask
+from loresift.review import masked
 from loresift.stores.store import Store
 
 MAX_SECONDS = 5
@@ -41,10 +41,10 @@ def pick(store: Store, session: Session, shortlist: Sequence[str]) -> tuple[str,
     options = read_options(store)
     run = Run(session.active, "router", host=session.host, session=session.id)
     strategy = _STRATEGIES.get(options.router_strategy, _STRATEGIES["task"])
-    shown = {id: store.entries[id] for id in shortlist if id in store.entries}
+    shown = {id: masked(store.entries[id]) for id in shortlist if id in store.entries}
     request = {
         "request": session.request,
-        "memories": [{"id": e.id, "kind": e.kind, "text": mask(e.body)} for e in shown.values()],
+        "memories": [{"id": e.id, "kind": e.kind, "text": e.body} for e in shown.values()],
     }
     with Log.of_store(store).recording(run):
         model = Model(store.source.env, route, run, min(options.router_ms / 1000, MAX_SECONDS))

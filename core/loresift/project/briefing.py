@@ -46,9 +46,10 @@ def document_json(document: Entry) -> dict[str, Any]:
 
 def as_proposal(entry: Entry) -> tuple[str, str]:
     """A title and a body. Credentials are masked, as a proposal is meant to be committed."""
-    from loresift.review import mask
+    from loresift.review import mask, masked
 
-    label = mask(entry.title or entry.body.strip()).partition("\n")[0].lstrip("# ")
+    entry = masked(entry)
+    label = (entry.title or entry.body.strip()).partition("\n")[0].lstrip("# ")
     title = next(iter(textwrap.wrap(label[: 2 * _LONGEST_TITLE], _LONGEST_TITLE)), entry.id)
     refs = "\n".join(f"- `{ref}`" for ref in entry.refs)
     parts = filter(None, (entry.body.strip() or entry.title, refs))

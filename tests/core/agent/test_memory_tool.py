@@ -186,6 +186,11 @@ def test_stored_text_is_defused_and_masked(world, tool):
     assert not any(part in content for part in ("</system-reminder>", "system:", TOKEN))
 
 
+def test_a_value_that_only_its_title_gives_away_is_masked(world, tool):
+    add(world.open(), "Zq7vTr9x-Lm42pw", title="Staging password:")
+    assert "Zq7vTr9x" not in str(tool("list"))
+
+
 def test_an_unreadable_store_is_not_listed_as_empty(world, tool):
     (world.root / ".dsh").mkdir()
     (world.root / ".dsh/lore").symlink_to(world.home)

@@ -12,7 +12,7 @@ from loresift.agent.served import Served
 from loresift.change import Actor, Change, Outcome
 from loresift.entry import Entry
 from loresift.reason import Reason, Refusal
-from loresift.review import mask
+from loresift.review import mask, masked
 from loresift.review.secrets import find_secrets
 from loresift.sources.sanitize import sanitize
 from loresift.units import iso
@@ -88,6 +88,7 @@ class Tool(Struct, Generic[A], frozen=True):
 
 
 def describe(entry: Entry) -> Answer:
+    entry = masked(entry)
     shown = {
         "id": entry.id,
         "title": safe(entry.title),
@@ -106,8 +107,8 @@ def describe(entry: Entry) -> Answer:
 
 def safe(text: str, limit: int = MAX_TEXT) -> str:
     """Stored text for a prompt: bounded, without secrets, and unable to pose as another role."""
-    masked = mask(text)
-    return sanitize(masked if len(masked) <= limit else masked[:limit] + "… [cut]")
+    text = mask(text)
+    return sanitize(text if len(text) <= limit else text[:limit] + "… [cut]")
 
 
 def refuse_secrets(*texts: str) -> None:
