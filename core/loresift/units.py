@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Literal
 
 Unit = Literal["bytes", "characters", "tokens", "lines"]
@@ -26,23 +28,41 @@ def iso(time: int) -> str:
     return to_datetime(time).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def parse_time(text: str) -> int | None:
-    """A time as people spell it, in UTC unless it says otherwise. None if it isn't one."""
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        from dateutil import parser
+def parse_time(text: str, *, guess: bool = True) -> int | None:
+    """A time as people spell it, in UTC unless it says otherwise. None if it isn't one.
 
-        try:
-            moment = parser.parse(text[:64], default=datetime(1, 1, 1))
-        except (ValueError, ArithmeticError):
-            return None
-        if moment.year == 1:
-            return None
+    With `guess`, 03/02/2026 is in March, as JavaScript has it, and a zone such as CST is UTC.
+    """
+    if len(text) in (10, 13) and text.isdecimal():  # seconds or milliseconds since the epoch
+        return int(text.ljust(13, "0"))
     try:
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            moment = _typed_time(text[:100], guess)
         return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MILLISECOND
-    except ValueError:
+    except (ValueError, ArithmeticError):
         return None
+
+
+def _typed_time(text: str, guess: bool) -> datetime:
+    from dateutil import parser
+
+    def zone(name: str | None, offset: int | None) -> int:
+        if name and offset is None and not guess:
+            raise ValueError(name)
+        return offset or 0
+
+    # dateutil would turn the sign of GMT+8 around, as POSIX does.
+    text = re.sub(r"(?:GMT|UTC) ?(?=[+-])|\(.*\)", "", text)
+    text = re.sub("[年月]", "-", text).replace("日", " ")
+    read = partial(parser.parse, text, default=datetime(1, 1, 1), tzinfos=zone)
+    dotted = re.match(r"\d\d?\.\d", text) is not None  # wherever dots are used, the day is first
+    moment = read(dayfirst=dotted)
+    unsure = not guess and re.match(r"\d\d?[/-]\d", text) and moment != read(dayfirst=True)
+    if moment.year == 1 or unsure:
+        raise ValueError(text)
+    return moment
 
 
 def utf8_size(text: str) -> int:

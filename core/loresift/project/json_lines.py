@@ -83,9 +83,9 @@ def _incoming(number: int, value: Any) -> Incoming:
     source = fields.pop("source")
     for name in ("created", "updated"):
         spelt = fields[name]
-        fields[name] = parse_time(spelt) if spelt else None
+        fields[name] = parse_time(spelt, guess=False) if spelt else None
         if spelt and fields[name] is None:
-            raise ValueError(f"Expected a time - at `$.{name}`")
+            raise ValueError(f"Expected a time such as 2026-03-02, got {spelt!r} - at `$.{name}`")
     fields["status"] = fields["status"].strip().lower() or ACTIVE
     unknown = given.keys() - _DERIVED - set(_Shape.__struct_fields__)
     return Incoming(number, Draft(**fields), source, tuple(sorted(unknown)))

@@ -33,6 +33,9 @@ _WHOLLY_QUOTED = re.compile(rf"({_QUOTED})(?:[ \t]+#.*)?", re.S)
 _LIST_ITEM = re.compile(rf"\s*+({_QUOTED}|[^,]++)")
 _COMMENT = re.compile(r"(?<=[ \t])#(?: .*|[^,\]]*)$")
 _PLAIN = re.compile(r"[^\W\d_](?:[^:#\s]|:(?=\S)|(?<! )#| (?=\S))*+")
+_YAML_ESCAPE = re.compile(r"\\(?:x([0-9A-Fa-f]{2})|U(000[0-9A-Fa-f]{5})|.)")
+_HASHTAGS = re.compile(r"#[^\s#,]++(?: +#[^\s#,]++)++")
+_NULL = ("null", "~")
 _NOT_TEXT = frozenset({"true", "false", "yes", "no", "on", "off", "y", "n", "null"})
 
 
@@ -94,10 +97,16 @@ def _unquote(text: str) -> str:
         return quoted[1:-1].replace("''", "'")
     if "\\" in quoted:
         try:
-            return str(json.loads(quoted, strict=False))
+            return str(json.loads(_YAML_ESCAPE.sub(_as_json, quoted), strict=False))
         except ValueError:  # backslashes that were meant as such, as in a Windows path
             return quoted[1:-1].replace('\\"', '"')
     return quoted[1:-1]
+
+
+def _as_json(escape: re.Match[str]) -> str:
+    """YAML libraries spell é and emoji with escapes that JSON lacks."""
+    digits = escape[1] or escape[2]
+    return json.dumps(chr(int(digits, 16)))[1:-1] if digits else escape[0]
 
 
 class AsWritten(BaseHandler):
@@ -149,6 +158,12 @@ def text_of(value: Value | None) -> str:
     return ", ".join(value) if isinstance(value, list) else value or ""
 
 
+def optional(value: Value | None) -> str | None:
+    """A word, or None where it is missing or YAML's null."""
+    text = word(value)
+    return text if text and text not in _NULL else None
+
+
 def word(value: Value | None) -> str:
     """A value that can't itself hold a `#`, less any comment after it."""
     text = text_of(value)
@@ -159,8 +174,10 @@ def items(value: Value | None) -> list[str]:
     """A list, whether it is written as JSON, in YAML's styles or with bare commas."""
     if not isinstance(value, str):
         return [item for item in value or () if item]
-    if value in ("[]", "null", "~"):
+    if value == "[]" or value in _NULL:
         return []
+    if _HASHTAGS.fullmatch(value):
+        return value.split()
     if value.startswith('["') and value.endswith('"]') and "\\" not in value:
         plain = value[2:-2].split('", "')
         if value.count('"') == 2 * len(plain):

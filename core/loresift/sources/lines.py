@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from typing import Any
+
+from loresift.entry import Entry
 
 CONFLICT_MARKER = re.compile(r"(?:<{7}|={7}|>{7})(?: |$)")
 
@@ -38,6 +42,13 @@ def splice(old: str, new: str, end: str) -> str:
 def first_line(body: str) -> str:
     """A title for a text that has none."""
     return shorten(re.sub(r"^#+ ", "", body[:1000].partition("\n")[0]).strip(), _MAX_MADE_TITLE)
+
+
+def title_follows(entry: Entry, fields: Mapping[str, Any]) -> bool:
+    """A title that was made from the old body would go on stating it. Undo sets `updated`."""
+    if not fields.get("body") or fields.keys() & {"title", "updated"}:
+        return False
+    return entry.title == first_line(entry.body)
 
 
 def shorten(line: str, length: int) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from loresift.change import Act, Forget, Update
+from loresift.change import Act, Forget, Redact, Update
 from loresift.project import Project
 from loresift.units import iso
 from support import add, codes, contents, copy_writable
@@ -144,3 +144,38 @@ def test_a_recalled_store_is_in_order_and_a_refresh_catches_up(world, project):
 def test_lines_that_end_in_cr_alone_are_named_as_the_cause(world):
     world.write(".dsh/lore/entries/a--abc123.md", "---\rid: abc123\r---\rBody.\r")
     assert [problem.reason.code for problem in world.open().problems()] == ["file.cr-line-ends"]
+
+
+def typed(world, line):
+    path = world.root / ".dsh/lore/entries/typed--abc123.md"
+    path.parent.mkdir(parents=True)
+    path.write_text(f"---\nid: abc123\n{line}\n---\nBody\n", encoding="utf-8")
+    return world.open()
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "value"),
+    [
+        ("tags: #db #setup", "tags", ("#db", "#setup")),
+        (r'refs: ["tests\test_a.py", "src\new.py"]', "refs", (r"tests\test_a.py", r"src\new.py")),
+        (r'title: "Caf\xE9 \U0001F600 \\x41"', "title", "Café 😀 \\x41"),
+        ("status: superseded\nsupersededBy: null", "superseded_by", None),
+    ],
+)
+def test_values_from_other_hands_and_libraries(world, line, name, value):
+    assert typed(world, line).find("abc123").value(name) == value
+
+
+@pytest.mark.parametrize("spelt", ["03/02/2026", "last week"])
+def test_the_doctor_names_an_unclear_time(world, spelt):
+    found = {d.reason.code: d.reason for d in typed(world, f"updated: {spelt}").examine()}
+    assert found["lore.unclear-time"].params == {"ids": ("abc123",), "value": spelt}
+
+
+def test_redacting_renames_a_file_whose_former_title_held_the_secret(world):
+    project, secret = world.open(), "zq7vtr9xkk41mm02"
+    entry = add(project, f"{secret} is the token")
+    project.apply([Update(entry.store, entry.id, {"title": "Access"})]).or_raise()
+    project.apply([Redact(entry.store, (secret,))]).or_raise()
+    assert Path(project.find(entry.id).path).name == f"access--{entry.id}.md"
+    assert secret not in str(contents(world.root))

@@ -22,6 +22,10 @@ MESSAGES = {
         "{id} is superseded but names no successor, so the agent is told nothing in its place. "
         "Restore it, or mark it stale."
     ),
+    "lore.unclear-time": N_(
+        "A time such as “{value}” is unclear, so the order sent may be wrong. "
+        "Write it like 2026-03-02 in: {ids}."
+    ),
     "lore.off": N_("Nothing is sent: injection is switched off."),
     "lore.pinned": N_("Sent whole: pinned."),
     "lore.pins-left-out": N_(

@@ -15,6 +15,7 @@ from loresift.report import Diagnosis, Severity
 from loresift.selection import Ask
 from loresift.sources.lines import line_end
 from loresift.sources.lore import index_file
+from loresift.sources.lore.entry_file import UNCLEAR_TIME
 from loresift.sources.lore.injection import is_eligible
 from loresift.sources.lore.snapshot import LoreSnapshot
 from loresift.storage import files
@@ -37,12 +38,20 @@ def check(source: LoreSource, snapshot: LoreSnapshot, ask: Ask) -> Iterator[Diag
         if entry.status == SUPERSEDED and not entry.superseded_by:
             reason = why("lore.no-successor", id=entry.id)
             yield Diagnosis(source.key, "warning", entry.path, reason, (entry.id,))
+    yield from _unclear_times(source, snapshot)
     yield from _crowded_pins(source, snapshot, ask)
     yield from _ignored_by_git(source)
     try:
         yield from _stale_index(source, snapshot)
     except Refusal as refusal:
         yield Diagnosis(source.key, "warning", str(source.path / index_file.NAME), refusal.reason)
+
+
+def _unclear_times(source: LoreSource, snapshot: LoreSnapshot) -> Iterator[Diagnosis]:
+    if entries := [entry for entry in snapshot.entries.values() if UNCLEAR_TIME in entry.extra]:
+        ids = tuple(entry.id for entry in entries)
+        reason = why("lore.unclear-time", ids=ids, value=entries[0].extra[UNCLEAR_TIME])
+        yield Diagnosis(source.key, "warning", entries[0].path, reason, ids)
 
 
 def _crowded_pins(source: LoreSource, snapshot: LoreSnapshot, ask: Ask) -> Iterator[Diagnosis]:

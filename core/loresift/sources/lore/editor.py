@@ -15,12 +15,12 @@ from loresift.entry import ACTIVE, SUPERSEDED, Draft, Entry
 from loresift.reason import Refusal, why
 from loresift.sources import front_matter
 from loresift.sources.editor import Editor
-from loresift.sources.lines import clean_body, first_line
+from loresift.sources.lines import clean_body, first_line, title_follows
 from loresift.sources.lore import entry_file
 from loresift.sources.lore.snapshot import ID, STALE, LoreSnapshot, by_id, rank
 from loresift.storage import files
 from loresift.storage.files import FileWrite
-from loresift.storage.scrub import scrub, scrub_bytes
+from loresift.storage.scrub import is_named_after, scrub, scrub_bytes
 from loresift.units import well_formed
 
 if TYPE_CHECKING:
@@ -126,7 +126,8 @@ class LoreEditor(Editor[LoreSnapshot]):
         self._redacting = self.base.exists
         for entry in list(self.entries()):
             version = self.version(entry.id)
-            if version and (clean := scrub(version.raw, secrets)) != version.raw:
+            clean = scrub(version.raw, secrets) if version else ""
+            if version and (clean != version.raw or is_named_after(entry, secrets)):
                 self._put(entry.id, clean, self._renamed(_Place(*version.place), entry, secrets))
         for problem in self.base.problems:
             name = os.path.basename(problem.path)
@@ -166,7 +167,7 @@ class LoreEditor(Editor[LoreSnapshot]):
         values: dict[str, Any] = dict(fields)
         for name in values.keys() & cleaners.keys():
             values[name] = cleaners[name](values[name])
-        if values.get("title") == "":
+        if values.get("title") == "" or title_follows(entry, values):
             values["title"] = first_line(values.get("body", entry.body))
         if values.get("status", entry.status) != SUPERSEDED:
             values["superseded_by"] = None
@@ -182,10 +183,11 @@ class LoreEditor(Editor[LoreSnapshot]):
 
     def _renamed(self, place: _Place, entry: Entry, secrets: Sequence[str]) -> _Place:
         """A file is named after its title, which may have held the secret."""
-        if (title := scrub(entry.title, secrets)) == entry.title:
+        title = scrub(entry.title, secrets)
+        name = entry_file.file_name(title, entry.id)
+        if name == place.name or (title == entry.title and not is_named_after(entry, secrets)):
             return place
         self._wanted[place.name] = None, place
-        name = entry_file.file_name(title, entry.id)
         self._wanted = {name: (None, place), **self._wanted}  # written before the old one goes
         return replace(place, name=name)
 

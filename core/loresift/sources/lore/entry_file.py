@@ -10,13 +10,18 @@ from loresift.entry import ACTIVE, SUPERSEDED, Entry
 from loresift.fields import is_true
 from loresift.reason import Refusal
 from loresift.sources import front_matter
-from loresift.sources.front_matter import items, quote, text_of, word
+from loresift.sources.front_matter import items, optional, quote, text_of, word
 from loresift.sources.lines import first_line
 from loresift.sources.lore.snapshot import ID, MAX_REFS, STATUSES
 from loresift.units import iso, parse_time
 
+UNCLEAR_TIME = "undated"
+"""The extra field that holds a time which can't be read, or can be read in two ways."""
+
 _OUTSIDE = re.compile(r"[/\\~]|[A-Za-z]:|(?:.*[/\\])?\.\.(?:[/\\]|$)", re.S)
 _BARE = re.compile(r"[\w-]+", re.A)
+# In quotes, the backslash of "src\new.py" reads as the start of an escape.
+_BACKSLASHES = str.maketrans({"\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
 def parse(text: str, path: str, store: str, file_time: int) -> Entry:
@@ -32,8 +37,15 @@ def parse(text: str, path: str, store: str, file_time: int) -> Entry:
             raise Refusal("lore.no-id", path=path)
         raise Refusal("lore.bad-id", path=path, id=id[:80])
     status = word(get("status")).lower()
-    updated = _time(word(get("updated")), file_time)
     folder = text_of(get("sourcecwd"))
+    extra = {"folder": folder} if folder else {}
+    times = {}
+    for name in ("created", "updated"):
+        spelt = optional(get(name)) or ""
+        time = parse_time(spelt, guess=False) if spelt else file_time
+        if time is None:
+            extra[UNCLEAR_TIME], time = spelt[:80], parse_time(spelt)
+        times[name] = file_time if time is None else time
     return Entry(
         store=store,
         id=id,
@@ -45,17 +57,12 @@ def parse(text: str, path: str, store: str, file_time: int) -> Entry:
         status=status if status in STATUSES else ACTIVE,
         pinned=is_true(word(get("pinned"))),
         origin="auto" if word(get("origin")).lower() == "auto" else "tool",
-        created=_time(word(get("created")), file_time),
-        updated=updated,
-        superseded_by=word(get("supersededby")).lower() or None if status == SUPERSEDED else None,
-        session=word(get("sourcesession")) or None,
-        extra={"folder": folder} if folder else {},
+        created=times["created"],
+        updated=times["updated"],
+        superseded_by=optional(word(get("supersededby")).lower()) if status == SUPERSEDED else None,
+        session=optional(get("sourcesession")),
+        extra=extra,
     )
-
-
-def _time(text: str, default: int) -> int:
-    time = parse_time(text) if text else None
-    return default if time is None else time
 
 
 def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
@@ -64,7 +71,7 @@ def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
 
 def clean_refs(refs: Iterable[str]) -> tuple[str, ...]:
     """Only paths inside the project."""
-    trimmed = map(str.strip, refs)
+    trimmed = (ref.strip().translate(_BACKSLASHES) for ref in refs)
     return tuple(dict.fromkeys([ref for ref in trimmed if ref and not _OUTSIDE.match(ref)]))
 
 

@@ -58,7 +58,7 @@ def run(args: Namespace) -> int:
 
 
 def _time(word: str) -> int:
-    if (time := parse_time(word)) is None:
+    if (time := parse_time(word, guess=False)) is None:
         raise ArgumentTypeError(
             _("“{value}” is not a time such as 2026-03-02T08:15:00Z").format(value=word)
         )
