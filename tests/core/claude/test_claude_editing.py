@@ -234,3 +234,28 @@ def test_redaction_reaches_topics_names_notes_and_damaged_files(memory):
     memory.project.apply([Redact(memory.store.key, (secret,))]).or_raise()
     assert secret.lower() not in repr(memory.files()).lower()
     assert memory.marks()["password-redacted"] == "partial"
+
+
+UNDERLINED = "Index\n=====\n\n- [A](a.md) — x\n\nBuild\n-----\nUse make.\n\nTest\n----\nSo.\n---\n"
+
+
+def test_underlined_headings_split_notes_and_stay_underlined(memory):
+    memory.fill(UNDERLINED, "a b")
+    assert (memory.note("Build").body, memory.note("Test").body) == ("Use make.", "So.")
+    memory.update(memory.note("Build").id, title="Compile").or_raise()
+    memory.act("b", "pin").or_raise()
+    pinned = UNDERLINED.replace("- [A]", "- [b](b.md) — About b\n- [A]")
+    assert memory.read() == pinned.replace("Build", "Compile")
+    memory.forget(memory.note("Compile").id).or_raise()
+    assert memory.read() == pinned.replace("Build\n-----\nUse make.\n\n", "")
+    for _ in range(3):
+        memory.undo().or_raise()
+    assert memory.read() == UNDERLINED
+
+
+@pytest.mark.parametrize("ornament", ["📌 ", "⚠️ **", "[x] "])
+def test_a_line_with_a_sign_before_its_link_is_still_the_topics(memory, ornament):
+    memory.fill(f"- {ornament}[A](a.md) — x\n- [B](b.md) — y\n", "a b")
+    assert {e.id: e.extra["hook"] for e in memory.project.entries()} == {"a": "x", "b": "y"}
+    memory.forget("a").or_raise()
+    assert memory.read() == "- [B](b.md) — y\n"

@@ -27,7 +27,7 @@ from loresift.sources.claude.source import EXTRACT, ClaudeSource, is_note
 from loresift.sources.claude.topics import Topic, Topics
 from loresift.sources.claude.versions import DEAD_LINK, Place
 from loresift.sources.editor import Editor
-from loresift.sources.lines import clean_body, first_line
+from loresift.sources.lines import clean_body, first_line, title_follows
 from loresift.storage.files import FileWrite
 from loresift.units import well_formed
 
@@ -81,6 +81,10 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
             return entry
         if is_note(entry):
             return self._rewrite_note(entry, changed)
+        if title_follows(entry, cleaned) and first_line(cleaned["body"]) != entry.title:
+            changed["title"] = first_line(cleaned["body"])
+            if entry.extra["hook"] == pointers.summary(entry.title):
+                changed.setdefault("hook", pointers.summary(changed["title"]))
         id, hook = entry.id, changed.pop("hook", None)
         with self._changing(id, index=hook is not None):
             if hook is not None:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from loresift.sources.claude.links import Link, Names
 from loresift.sources.lines import CONFLICT_MARKER, split_lines
@@ -18,7 +19,7 @@ MAX_LINES = 250_000
 
 Kind = Literal["pointer", "wrapped", "heading", "prose", "blank", "hidden", "layout"]
 """A pointer is a topic's own line, and `wrapped` goes on with it. The agent never gets what is
-`hidden`. Rules, conflict markers and the head of a table of pointers are `layout`."""
+`hidden`. Rules, underlines, conflict markers and the head of a table of pointers are `layout`."""
 
 HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+|\s*$)")
 SEPARATORS = r"[\s/,;|·•&+，、；*_]"
@@ -27,6 +28,10 @@ _USUAL = re.compile(r"- \[([^\[\]\\]*)\]\(([^()]+)\.md\) — ")
 _FENCE = re.compile(r"[ \t]*(`{3,}+(?!.*`)|~{3,}+)")
 _COMMENT = re.compile(r" {0,3}<!--")
 _RULE = re.compile(r"\s*+(?:[-*_] *+){3,}+\s*$")
+_UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{4,})\s*$")
+"""Not three dashes, by which agents mean a rule wherever they put them."""
+_HEADING_TEXT = re.compile(r" {0,3}(?![-*+•] |\d+[.)] |[>|<]|```|~~~)\S")
+_ORNAMENT = re.compile(r"(?:\[[ xX]\]|[^\w(（\[\"'“`])*+")
 _TABLE_RULE = re.compile(r"\s*\|[ :|-]*+\s*$")
 _BULLET = re.compile(r"\s*+(?:[-*+•|]|\d{1,6}[.)])\s*+")
 _LABEL = re.compile(r".{1,80}(?:[:：|—–→]|\*\*| -|->)\s*(?:see\s+)?", re.I)
@@ -44,6 +49,12 @@ class Line(Struct, frozen=True, gc=False):
     hook_at: int = 0
     shown_at: int = 0
     """Where the text starts, after a comment."""
+    level: int = 0
+    """Of a heading."""
+
+    @property
+    def is_underlined(self) -> bool:
+        return self.kind == "heading" and not HEADING.match(self.text)
 
     @property
     def hook(self) -> str:
@@ -76,6 +87,7 @@ def parse(text: str, names: Names, *, whole: bool = True) -> list[Line]:
         raw[-1] += "\r\n" if raw[0].endswith("\r\n") else "\n"
     lines = [Line(line, "hidden") for line in raw[: _front_matter_size(raw) if whole else 0]]
     blocks, ids = _Blocks(raw), names.ids
+    in_conflict = "<<<<<<<" in text
     for number, line in enumerate(raw):
         if number < len(lines):
             continue
@@ -86,6 +98,9 @@ def parse(text: str, names: Names, *, whole: bool = True) -> list[Line]:
         elif (last := blocks.comment_end(number)) is not None:
             lines += [Line(comment, "hidden") for comment in raw[number:last]]
             lines.append(_after_comment(raw[last], names))
+        elif lines and _underlines(line, lines[-1], in_conflict):
+            level = 1 if "=" in line else 2
+            lines[-1:] = [replace(lines[-1], kind="heading", level=level), Line(line, "layout")]
         else:
             _append(lines, _classify(line, names))
     return lines
@@ -156,6 +171,12 @@ def _after_comment(text: str, names: Names) -> Line:
     return Line(text, "layout", names.links(text, start), shown_at=start)
 
 
+def _underlines(text: str, above: Line, in_conflict: bool) -> bool:
+    if not _UNDERLINE.match(text) or (in_conflict and CONFLICT_MARKER.match(text.rstrip())):
+        return False
+    return above.kind == "prose" and bool(_HEADING_TEXT.match(above.text))
+
+
 def _append(lines: list[Line], line: Line) -> None:
     """Some lines are known only by their neighbours."""
     above = lines[-1] if lines else line
@@ -172,8 +193,8 @@ def _classify(text: str, names: Names) -> Line:
     if text.isspace():
         return Line(text, "blank")
     links = names.links(text)
-    if HEADING.match(text):
-        return Line(text, "heading", links)
+    if mark := HEADING.match(text):
+        return Line(text, "heading", links, level=len(mark[1]))
     if not links or not _opens_pointer(text, links[0], names):
         plain = _RULE.match(text) or CONFLICT_MARKER.match(text.rstrip())
         return Line(text, "layout" if plain else "prose", links)
@@ -192,5 +213,7 @@ def _opens_pointer(text: str, link: Link, names: Names) -> bool:
     lead = text[bullet.end() if bullet else 0 : link.start]
     if not lead.strip("*_ \t"):
         return bool(bullet) or link.label is not None
+    if bullet and link.label is not None and _ORNAMENT.fullmatch(lead.replace("_", "")):
+        return True  # a pin, a warning sign or a check box
     is_link = link.label is not None or text.lstrip().startswith("|")
     return bool(bullet) and is_link and link.id in names.ids and bool(_LABEL.fullmatch(lead))

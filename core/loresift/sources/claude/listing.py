@@ -16,10 +16,10 @@ def title_rows(sheet: Sheet) -> list[Row]:
     titled = False
     for row in sheet.after(sheet.edge):
         line = row.line
-        is_title = line.kind == "heading" and line.text.lstrip().startswith("# ")
+        is_title = line.level == 1
         if is_title and titled and rows[-1].line.kind != "heading":
             break
-        if not is_title and line.kind not in ("hidden", "blank"):
+        if not (is_title or row.above.line.is_underlined) and line.kind not in ("hidden", "blank"):
             break
         titled |= is_title
         rows.append(row)

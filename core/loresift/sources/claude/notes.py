@@ -61,8 +61,8 @@ def read_note(lines: Sequence[Line], start: int, stop: int) -> Note | None:
 
 
 def heading_text(line: Line) -> str:
-    mark = HEADING.match(line.text) if line.kind == "heading" else None
-    return line.text[mark.end() :].strip() if mark else ""
+    mark = HEADING.match(line.text)
+    return line.text[mark.end() if mark else 0 :].strip() if line.kind == "heading" else ""
 
 
 def read_notes(lines: Sequence[Line]) -> dict[str, Note]:

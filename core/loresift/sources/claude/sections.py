@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from loresift.reason import Refusal
 from loresift.sources.claude import listing
-from loresift.sources.claude.index import HEADING, Line, has_open_block
+from loresift.sources.claude.index import Line, has_open_block
 from loresift.sources.claude.notes import Note, read_note
 from loresift.sources.claude.sheet import Row, Sheet
 from loresift.sources.lines import line_end
@@ -34,11 +34,14 @@ class Section:
             return self.head
         if self.head is sheet.edge:
             return sheet.splice(self._rows[note.own[0] - 1], 0, sheet.read([f"## {title}", ""]))[0]
-        text = self.head.line.text
-        mark = HEADING.match(text)
-        assert mark is not None
-        heading = f"{mark[0].rstrip()} {title}{line_end(text)}"
-        return sheet.splice(self.head.above, 1, sheet.read([heading]))[0]
+        old, above = self.head.line, self.head.above
+        end = line_end(old.text)
+        if old.is_underlined:
+            underlined = sheet.read([title + end, self.head.below.line.text])
+            if underlined[0].is_underlined:
+                return sheet.splice(above, 2, underlined)[0]
+        heading = f"{'#' * old.level} {title}"
+        return sheet.splice(above, 1 + old.is_underlined, sheet.read([heading + end]))[0]
 
     def remove(self, note: Note) -> Row:
         """Topics' lines stay, under their heading. Returns the row above where the note was."""

@@ -9,7 +9,7 @@ from typing import Any
 from loresift.entry import Draft, Entry
 from loresift.reason import Refusal
 from loresift.sources import front_matter
-from loresift.sources.front_matter import Values, scalar, text_of, word
+from loresift.sources.front_matter import Values, optional, scalar, text_of, word
 from loresift.sources.lines import first_line
 from loresift.units import iso, parse_time
 
@@ -33,7 +33,7 @@ def parse(text: str, path: str, store: str, id: str, file_time: int) -> Entry:
         kind=word(_get(values, "type")).lower(),
         created=_time(values, "created") or _time(values, "date") or updated,
         updated=updated,
-        session=word(_get(values, "originsessionid")) or None,
+        session=optional(_get(values, "originsessionid")),
         extra={"name": name},
     )
 
