@@ -85,6 +85,8 @@ class FileWrite(Struct, frozen=True):
     """Undoing its entries may not give its very bytes back, so the journal keeps a patch."""
     derived: bool = False
     """It can be rebuilt, so a difference or a failure here doesn't stop the change."""
+    link: str | None = None
+    """For a file that is created: make it a link to this file, which holds `after` already."""
 
 
 def mode_of(path: Path) -> int | None:
@@ -92,6 +94,10 @@ def mode_of(path: Path) -> int | None:
         return stat.S_IMODE(path.stat().st_mode)
     except OSError:
         return None
+
+
+def link_of(path: Path) -> str | None:
+    return os.readlink(path) if path.is_symlink() else None
 
 
 def temporary_name(name: str) -> str:

@@ -79,6 +79,8 @@ class FileNote(Struct, frozen=True):
     patch: Patch | None = None
     mode: int | None = None
     """Of a file that was deleted."""
+    link: str | None = None
+    """Where it led, if the deleted file was a link."""
 
 
 class Effect(Struct, frozen=True):
@@ -93,7 +95,8 @@ class Effect(Struct, frozen=True):
 def describe(step: Step, effect: Effect) -> Step:
     """The step with the summary that history lists it by."""
     if effect.deltas:
-        return replace(step, count=len(effect.deltas), subject=effect.deltas[0].entry.label[:300])
+        first = effect.deltas[-1 if step.action == "undo" else 0]  # an undo goes backwards
+        return replace(step, count=len(effect.deltas), subject=first.entry.label[:300])
     return replace(step, count=0, subject=effect.records[0].record if effect.records else "")
 
 

@@ -69,8 +69,9 @@ class Landing:
             write = item.write
             old = item.old_status
             mode, mtime = (old.st_mode & 0o777, old.st_mtime_ns) if old else (None, None)
+            back = FileWrite(write.path, write.after, write.before, mode, mtime, link=item.old_link)
             with contextlib.suppress(Raced):
-                Landing([FileWrite(write.path, write.after, write.before, mode, mtime)]).land()
+                Landing([back]).land()
                 self.landed.remove(item)
 
 
@@ -83,6 +84,7 @@ class _Staged:
         name = write.temporary or files.temporary_name(self.target.name)
         self.temporary = self.target.with_name(name)
         self.old_status: os.stat_result | None = None
+        self.old_link: str | None = None
         self.holds_theirs = False
 
     def stage(self) -> None:
@@ -94,11 +96,16 @@ class _Staged:
                 raise Raced from None
             if not os.access(self.target, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(write.path))
-        if write.after is not None:
-            files.make_folders(self.target.parent)
-            files.create(self.temporary, write.after, write.mode, self.old_status)
-            if write.mtime_ns is not None:
-                os.utime(self.temporary, ns=(write.mtime_ns, write.mtime_ns))
+        if write.after is None:
+            self.old_link = files.link_of(self.target)
+            return
+        files.make_folders(self.target.parent)
+        if write.link:
+            self.temporary.symlink_to(write.link)
+            return
+        files.create(self.temporary, write.after, write.mode, self.old_status)
+        if write.mtime_ns is not None:
+            os.utime(self.temporary, ns=(write.mtime_ns, write.mtime_ns))
 
     def swap(self) -> None:
         if self.write.after is not None:

@@ -90,7 +90,7 @@ def _write(
             return _refused(work, refusal)
         writes = plan.writes()
         if reverting:
-            writes = _with_original_modes(writes, reverting)
+            writes = _with_original_links(_with_original_modes(writes, reverting), reverting)
         if reverting and not refusal:
             writes = _with_original_bytes(writes, reverting)
         if all(write.derived for write in writes) and (step.undoable or refusal):
@@ -138,6 +138,7 @@ def _effect(plan: Plan, landing: Landing) -> Effect:
                 write.derived,
                 patch,
                 files.mode_of(write.path) if new is None else None,
+                files.link_of(write.path) if new is None else None,
             )
         )
     folders = tuple(map(str, landing.missing_folders()))
@@ -149,6 +150,22 @@ def _with_original_modes(writes: list[FileWrite], reverting: Effect) -> list[Fil
     modes = {note.path: note.mode for note in reverting.files}
     return [
         replace(write, mode=modes.get(str(write.path))) if write.mode is None else write
+        for write in writes
+    ]
+
+
+def _with_original_links(writes: list[FileWrite], reverting: Effect) -> list[FileWrite]:
+    """A link comes back as one, unless what it led to has changed or gone."""
+    links = {}
+    for note in reverting.files:
+        with contextlib.suppress(Refusal):
+            if note.link:
+                held = files.read_bytes(Path(note.path).parent / note.link)
+                links[note.path, held] = note.link
+    return [
+        replace(write, link=links.get((str(write.path), write.after)))
+        if write.before is None
+        else write
         for write in writes
     ]
 

@@ -222,3 +222,37 @@ def test_a_second_change_to_one_file_is_refused_and_does_not_erase_the_first(lor
     entry = project.find(lore.ids[0])
     rewrite = replace_file(lore.key, entry.path, Path(entry.path).read_text(), "gone")
     assert codes(project.apply([Act(*entry.key, "pin"), rewrite])) == ["record.same-file"]
+
+
+@pytest.mark.parametrize("format", ["lore", "claude"])
+@pytest.mark.parametrize("target_changes", [False, True])
+def test_a_forgotten_link_comes_back_as_one_while_its_target_is_the_same(
+    world, format, target_changes
+):
+    project = world.open(source=format)
+    entry = add(project, "Prices are whole cents.")
+    path = Path(entry.path)
+    target = path.rename(path.with_name("shared.txt"))
+    path.symlink_to(target.name)
+    project.apply([Forget(entry.store, entry.id)]).or_raise()
+    if target_changes:
+        target.write_text("Something else")
+    project.changes.undo().or_raise()
+    assert (path.is_symlink(), project.find(entry.id).body) == (not target_changes, entry.body)
+
+
+@pytest.mark.parametrize("format", ["lore", "claude"])
+def test_a_title_made_from_the_body_follows_it_and_comes_back(world, format):
+    project = world.open(source=format)
+    entry = add(project, "Prices are euros.")
+    project.apply([Update(entry.store, entry.id, {"body": "Prices are yen."})]).or_raise()
+    assert project.find(entry.id).title == "Prices are yen."
+    assert "Prices are euros" not in project.destination().selection().text
+    project.changes.undo().or_raise()
+    assert project.find(entry.id).title == "Prices are euros."
+
+
+def test_an_undo_is_named_after_the_same_entry_as_its_step(lab):
+    project = lab.open()
+    done = project.apply(CHANGES["replace"](lab.key, lab.ids)).or_raise()
+    assert project.changes.undo().step.subject == done.step.subject
