@@ -16,7 +16,7 @@ from loresift.selection import Explanation, Injection
 from loresift.sources import DEFAULT_FORMAT, FORMAT_NAMES
 from loresift.storage.folder import Progress
 from loresift.storage.settings import UserSettings
-from loresift.stores.discovery import Scope, find_all_stores, find_stores
+from loresift.stores.discovery import Scope, find_all_stores, find_stores, stores_left_by
 from loresift.stores.store import Store
 
 if TYPE_CHECKING:
@@ -65,14 +65,16 @@ class Project:
         actor: Actor = _A_PERSON,
     ) -> None:
         """Loads nothing until `refresh` or `recall`."""
-        if not os.path.isdir(path):
-            raise Refusal("project.not-a-folder", path=os.fspath(path))
         if source is not None and source not in FORMAT_NAMES:
             raise Refusal("project.unknown-source", source=source, choices=FORMAT_NAMES)
         self.env = env or Env.of_user()
         self.user = UserSettings(self.env)
         self.actor = actor
         self.start = self.root = Path(os.path.abspath(path))
+        if not os.path.isdir(path) and not stores_left_by(
+            self.env, self.user, self.start, FORMAT_NAMES
+        ):
+            raise Refusal("project.not-a-folder", path=os.fspath(path))
         self.scope: Scope = "all" if all_projects else "project"
         self.candidates: Mapping[str, Store] = {}
         """Every store by key, with those that don't exist yet."""

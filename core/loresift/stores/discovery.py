@@ -28,10 +28,20 @@ class Found(Struct, frozen=True):
 def find_stores(env: Env, user: UserSettings, start: Path, names: Sequence[str]) -> Found:
     """`start` is a store's own folder, a folder of stores, or anywhere in a project."""
     formats = [load_format(name) for name in names]
+    if not os.path.isdir(start):
+        return Found("folder", start, stores_left_by(env, user, start, names))
     if own := [source for format in formats for source in format.open_folder(env, user, start)]:
         return Found("folder", start, _unique(own))
     around = (source for format in formats for source in format.discover(env, user, start))
     return Found("project", find_root(start) or start, _unique(around))
+
+
+def stores_left_by(
+    env: Env, user: UserSettings, project: Path, names: Sequence[str]
+) -> list[AnySource]:
+    """Those of a project whose folder is gone, or is on another machine."""
+    known = (source for name in names for source in load_format(name).known(env, user))
+    return _unique(source for source in known if Path(os.path.abspath(source.project)) == project)
 
 
 def find_all_stores(env: Env, user: UserSettings, start: Path, names: Sequence[str]) -> Found:

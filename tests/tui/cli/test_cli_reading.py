@@ -145,3 +145,15 @@ def test_real_stores_are_listed_previewed_and_exported(cli, tmp_path, name):
     assert entries and cli.json("preview", "-C", folder)
     assert len(cli("list", "-C", folder).out.split("\n")) == len(entries) + 1
     assert list(map(json.loads, cli("export", "-C", folder).out.splitlines())) == entries
+
+
+def test_a_project_whose_folder_is_gone_still_opens_by_its_path(cli, tmp_path):
+    gone = tmp_path / "gone"
+    gone.mkdir()
+    entry = cli.json("add", "Prices are whole cents", "--source", "memoir", "-C", gone)
+    (gone / "PROJECT_MEMORY.md").unlink()
+    gone.rmdir()
+    assert [found["id"] for found in cli.json("list", "-C", gone)] == [entry["id"]]
+    assert cli.json("add", "Staging resets nightly", "-C", gone)["project"] == str(gone)
+    assert not gone.exists()
+    assert cli("list", "-C", tmp_path / "never").status == 1
