@@ -67,6 +67,7 @@ def test_an_edit_changes_only_its_own_field(text, fields):
     for name, value in fields.items():
         after = parse(entry_file.edit(text, {name: value}))
         follows = {"body": "title", "status": "superseded_by"}.get(name, name)
+        expected = replace(before, **{follows: after.value(follows), name: value})
         if name == "updated":  # an unclear time is now a clear one
-            before = replace(before, extra=after.extra)
-        assert after == replace(before, **{follows: after.value(follows), name: value})
+            expected = replace(expected, extra=after.extra)
+        assert after == expected

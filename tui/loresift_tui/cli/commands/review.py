@@ -8,7 +8,7 @@ from typing import Any
 
 from loresift.change import Outcome
 from loresift.project import Project
-from loresift.review import Finding, mask
+from loresift.review import Finding, mask, masked
 from loresift_tui.cli.opening import open_from
 from loresift_tui.cli.options import examples
 from loresift_tui.cli.output import note, on_terminal, print_json, print_text
@@ -138,7 +138,7 @@ def _as_json(project: Project, finding: Finding) -> dict[str, Any]:
         "store": store.name,
         "source": store.source.format,
         "project": store.source.project,
-        "title": mask(finding.entry.label),
+        "title": masked(finding.entry).label,
         "reason": finding.reason,
         "sure": finding.sure,
         "evidence": mask(say(finding.evidence)),

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from loresift.entry import Entry
 from loresift.project import Project
 from loresift.project.exchange import as_json
+from loresift.review import masked
 from loresift.stores.refs import ref_exists
 from loresift.stores.store import Store
 from loresift.units import iso
 from loresift_tui.cli.entries import MARK_STYLES
 from loresift_tui.cli.opening import open_from
 from loresift_tui.cli.options import examples
-from loresift_tui.cli.output import print_json, stored
+from loresift_tui.cli.output import on_terminal, print_json, stored
 from loresift_tui.cli.table import Span, print_lines
 from loresift_tui.i18n import _, aside, caption, enumeration
 from loresift_tui.labels import store_label
@@ -42,14 +43,15 @@ def run(args: Namespace) -> int:
 
 
 def _lines(project: Project, store: Store, entry: Entry) -> Iterator[list[Span]]:
+    text = masked(entry) if on_terminal() else entry
     if entry.title:
-        yield [(one_line(stored(entry.title)), "bold")]
+        yield [(one_line(stored(text.title)), "bold")]
     for name, value in _facts(project, store, entry):
         if value:
             yield [(caption(name), "dim"), one_line(stored(value))]
     if entry.body:
         yield []
-        yield [stored(entry.body)]
+        yield [stored(text.body)]
     mark, explanation = project.injection(entry), project.explain(entry)
     cost = amount(explanation.cost, store.selection().unit)
     yield []
