@@ -216,3 +216,12 @@ async def test_a_narrow_screen_shows_one_pane_at_a_time(world, shop):
         await ui.press("escape")
         assert "Prices" in ui.screen
         assert "? help" in ui.screen
+
+
+async def test_a_credential_that_only_its_title_gives_away_is_masked(world):
+    value = "q8Zr4LmX2vTn7KpW9sYd3HbF"
+    add(world.open(), value, title="Maps API key")
+    async with running(world) as ui:
+        assert "Maps API key" in ui.screen and value not in ui.screen
+        await ui.press("2")
+        assert "Maps API key" in ui.screen and value not in ui.screen

@@ -36,17 +36,20 @@ def entry_page(
     matcher: Matcher | None = None,
 ) -> Iterator[Para]:
     """Why it is or isn't sent comes before the body, which may be long."""
-    if entry.title and not entry.body.lstrip("# ").startswith(entry.title + "\n"):
-        yield Para(highlight([(shown_line(entry.title), "strong")], matcher))
+    from loresift.review import masked
+
+    title, body = (safe := masked(entry)).title, safe.body
+    if title and not body.lstrip("# ").startswith(title + "\n"):
+        yield Para(highlight([(shown_line(title), "strong")], matcher))
     yield Para(byline(entry, store.source.env.clock(), matcher))
     yield BLANK
     yield from _injection(store, entry, selection)
     if finding:
         reason = (caption(name_of(finding.reason).capitalize()), "warn")
         yield Para([reason, (say(finding.evidence), "muted")], [("? ", "warn strong")])
-    if entry.body.strip() and entry.body != entry.title:
+    if body.strip() and body != title:
         yield BLANK
-        for paragraph in markdown(entry.body):
+        for paragraph in markdown(body):
             yield paragraph._replace(spans=highlight(paragraph.spans, matcher))
     yield BLANK
     yield from _refs(store, entry, matcher)

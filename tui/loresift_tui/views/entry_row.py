@@ -25,7 +25,9 @@ def mark_span(mark: Injection) -> Span:
 
 
 def label_of(entry: Entry, mark: Injection, width: int, matcher: Matcher | None = None) -> Line:
-    label = shown_line(entry.label)[: width + 1] or _("(empty)")
+    from loresift.review import masked
+
+    label = shown_line(masked(entry).label)[: width + 1] or _("(empty)")
     return highlight([(label, "muted" if mark == "none" else "")], matcher)
 
 

@@ -16,7 +16,6 @@ from loresift_tui.safe_text import one_line
 from loresift_tui.text.spans import BLANK, Line, Para, para, spread
 from loresift_tui.views.arrangement import Group
 from loresift_tui.views.entry_row import mark_span
-from loresift_tui.widgets.bars import gauge
 from loresift_tui.wording import say, say_problem
 from loresift_tui.wording.amounts import share, short_age
 
@@ -28,7 +27,7 @@ def group_row(group: Group, folded: bool, width: int, now: int) -> Line:
     right: Line = [(short_age(group.changed, now), "faint")] if group.changed else ()
     if group.store and group.entries:
         chosen = group.store.selection()
-        right = gauge(chosen.used, chosen.budget, 6, "muted")
+        right = [(share(chosen.used, chosen.budget, chosen.unit), "faint")]
     return spread([(sign, "faint"), (group.label, ink), (count, "faint")], right, width)
 
 

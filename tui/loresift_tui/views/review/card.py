@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from loresift.entry import Entry
 from loresift.project import Project
-from loresift.review import Arrival, text_of
+from loresift.review import Arrival, masked, text_of
 from loresift_tui.i18n import N_, _
 from loresift_tui.marks import MEANINGS
 from loresift_tui.safe_text import shown_line
@@ -71,7 +71,7 @@ def _arrived(arrival: Arrival) -> str:
 
 
 def _text(item: Item) -> Iterator[Para]:
-    entry = item.entry
+    entry = masked(item.entry)
     quote = str(item.finding.evidence.params.get("quote", "")) if item.finding else ""
     quote = quote.strip("…")
 
