@@ -19,6 +19,7 @@ _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _PIECE = re.compile(
     rf"\n| +|[（《「『“]?(?:[{_WIDE}]|[^ \n{_WIDE}]{{1,500}})[，。、；：！？）》」』”]{{0,4}}"
 )
+_JOINT = re.compile(r"(?<=[/\\_@-])")
 
 
 class Para(NamedTuple):
@@ -105,7 +106,7 @@ def wrap(paragraph: Para, width: int) -> Iterator[Line]:
             if size > room and piece[0] == " ":
                 room = 0
                 continue
-            for part in (piece,) if size <= whole else _chop(piece, room, whole):
+            for part in (piece,) if size <= whole else _chop(piece, whole):
                 size = cell_len(part)
                 if size > room:
                     yield line
@@ -120,7 +121,6 @@ def wrap(paragraph: Para, width: int) -> Iterator[Line]:
     yield line
 
 
-def _chop(word: str, room: int, whole: int) -> list[str]:
-    """A word that no line can hold starts where it stands."""
-    head = chop_cells(word, room)[0] if room > 4 else ""
-    return [part for part in (head, *chop_cells(word[len(head) :], whole)) if part]
+def _chop(word: str, whole: int) -> list[str]:
+    """A word that no line can hold, such as a path, breaks after its separators if it can."""
+    return [part for joint in _JOINT.split(word) for part in chop_cells(joint, whole)]

@@ -54,6 +54,7 @@ def entry_page(
     yield BLANK
     yield from _refs(store, entry, matcher)
     yield from _chain(store, entry)
+    yield from [BLANK] * bool(entry.refs)
     yield from _provenance(store, entry)
 
 

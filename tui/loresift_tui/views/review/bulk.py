@@ -8,7 +8,7 @@ from typing import NamedTuple
 from textual.app import ComposeResult
 
 from loresift.reason import Reason
-from loresift.review import Bulk, Finding
+from loresift.review import Bulk, Finding, masked
 from loresift_tui.i18n import N_, _
 from loresift_tui.keys import key
 from loresift_tui.safe_text import shown_line
@@ -96,10 +96,10 @@ class BulkList(Dialog[list[Finding]]):
         right = [(name_of(finding.reason) + "?" * (not finding.sure), "muted"), (fate, "")]
         if row.held and not ticked:
             right = [(say(row.held), "warn")]
-        label = shown_line(finding.entry.label)[: width + 1]
+        label = shown_line(masked(finding.entry).label)[: width + 1]
         return spread([box, (label, "" if ticked else "muted")], right, width)
 
 
 def _detail(row: _Row) -> Iterator[Para]:
     yield para(say(row.finding.evidence), "muted")
-    yield para(shown_line(row.finding.entry.body))
+    yield para(shown_line(masked(row.finding.entry).body))
