@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import re
 
+from msgspec.structs import replace
+
+from loresift.entry import Entry
+
 UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff"
     "\ud800-\udfff\U000e0000-\U000e007f]"
@@ -33,3 +37,10 @@ def shown(text: str) -> str:
 
 def shown_line(text: str) -> str:
     return one_line(shown(text[:2000]))
+
+
+def shown_label(entry: Entry) -> str:
+    """What to call an entry. Only its body may give away that its title holds a credential."""
+    from loresift.review import masked
+
+    return shown_line(masked(replace(entry, body=entry.body[:2000])).label)

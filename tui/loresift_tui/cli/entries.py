@@ -13,6 +13,7 @@ from loresift_tui.cli.table import Span, print_lines, print_table
 from loresift_tui.i18n import _
 from loresift_tui.labels import store_label
 from loresift_tui.marks import GLYPHS
+from loresift_tui.safe_text import shown_label
 
 MARK_STYLES: dict[Injection, str] = {
     "full": "green",
@@ -53,7 +54,6 @@ def _print_for_people(
     stores: dict[str, str],
     scores: Sequence[float],
 ) -> None:
-    from loresift_tui.safe_text import shown_line
     from loresift_tui.wording import name_of
     from loresift_tui.wording.amounts import short_age
 
@@ -66,7 +66,7 @@ def _print_for_people(
             [
                 (GLYPHS[mark], MARK_STYLES[mark]),
                 (entry.id, "cyan"),
-                shown_line(entry.label),
+                shown_label(entry),
                 (" ".join(map(name_of, badges)), "dim"),
                 (stores[entry.store] if several else "", "dim"),
                 (short_age(entry.updated, now), "dim"),

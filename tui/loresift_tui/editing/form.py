@@ -8,6 +8,7 @@ from loresift_tui.editing.saving import save
 from loresift_tui.editing.typed_form import TypedForm
 from loresift_tui.i18n import _, enumeration
 from loresift_tui.labels import store_label
+from loresift_tui.safe_text import shown_label
 from loresift_tui.session import session_of
 from loresift_tui.wording import name_of
 from loresift_tui.wording.outcomes import quoted
@@ -59,7 +60,7 @@ class Form(TypedForm[Edit]):
 
 def _heading(edit: Edit, store: str) -> str:
     if edit.entry:
-        return _("Edit {entry}").format(entry=quoted(edit.entry.label, 40))
+        return _("Edit {entry}").format(entry=quoted(shown_label(edit.entry), 40))
     if edit.replaces:
-        return _("Successor of {entry}").format(entry=quoted(edit.replaces.label, 40))
+        return _("Successor of {entry}").format(entry=quoted(shown_label(edit.replaces), 40))
     return _("New entry in {store}").format(store=store)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from loresift.change import Add, Change, Outcome
 from loresift.entry import Entry
+from loresift.review import masked
 from loresift_tui.editing.edit import Edit
 from loresift_tui.editing.typed import Typed
 from loresift_tui.i18n import _
@@ -95,6 +96,7 @@ def _versions(theirs: str, mine: str) -> Iterator[Para]:
 
 
 def _existing(entry: Entry, now: int) -> Iterator[Para]:
+    entry = masked(entry)
     if entry.title:
         yield para(shown_line(entry.title), "strong")
     yield from (Para(byline(entry, now)), BLANK, *plain(entry.body[:2000]))

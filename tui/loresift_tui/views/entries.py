@@ -23,7 +23,7 @@ from loresift.selection import Move
 from loresift_tui.i18n import N_, _, aside
 from loresift_tui.keys import key
 from loresift_tui.marks import GLYPHS, MEANINGS
-from loresift_tui.safe_text import shown_line
+from loresift_tui.safe_text import shown_label
 from loresift_tui.session import flow
 from loresift_tui.text.spans import BLANK, Para, para
 from loresift_tui.views.base import ListView
@@ -208,5 +208,5 @@ def _consequences(trial: Outcome) -> Iterator[Para]:
 
 def _move(move: Move) -> Para:
     lead = [(f"{GLYPHS[move.before]} → {GLYPHS[move.after]} ", "muted")]
-    label = shown_line(move.entry.label)[:160]
+    label = shown_label(move.entry)[:160]
     return Para([(label, ""), (aside(_(MEANINGS[move.after])), "faint")], lead)

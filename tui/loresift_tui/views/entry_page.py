@@ -13,7 +13,7 @@ from loresift.stores.store import Store
 from loresift.units import iso
 from loresift_tui.i18n import _, caption
 from loresift_tui.keys import key_for
-from loresift_tui.safe_text import one_line, shown, shown_line
+from loresift_tui.safe_text import one_line, shown, shown_label, shown_line
 from loresift_tui.text.markdown import markdown
 from loresift_tui.text.spans import BLANK, Line, Matcher, Para, Span, highlight, joined, para
 from loresift_tui.views.entry_row import mark_span
@@ -105,14 +105,14 @@ def _refs(store: Store, entry: Entry, matcher: Matcher | None) -> Iterator[Para]
 
 def _chain(store: Store, entry: Entry) -> Iterator[Para]:
     for earlier in store.predecessors(entry)[:_MOST_ITEMS]:
-        yield _link(key_for("chain.back"), _("Replaces"), (shown_line(earlier.label), ""))
+        yield _link(key_for("chain.back"), _("Replaces"), (shown_label(earlier), ""))
     if successor := entry.superseded_by:
         later = store.entries.get(successor)
         missing = _("{id}, which is missing").format(id=one_line(successor)), "bad"
         yield _link(
             key_for("chain.on"),
             _("Replaced by"),
-            (shown_line(later.label), "") if later else missing,
+            (shown_label(later), "") if later else missing,
         )
 
 

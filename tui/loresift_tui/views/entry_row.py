@@ -6,7 +6,7 @@ from loresift.entry import ACTIVE, Entry
 from loresift.selection import Injection
 from loresift_tui.i18n import _
 from loresift_tui.marks import GLYPHS
-from loresift_tui.safe_text import shown_line
+from loresift_tui.safe_text import shown_label
 from loresift_tui.text.spans import Line, Matcher, Span, highlight, spread, width_of
 from loresift_tui.wording import name_of
 from loresift_tui.wording.amounts import short_age
@@ -25,9 +25,8 @@ def mark_span(mark: Injection) -> Span:
 
 
 def label_of(entry: Entry, mark: Injection, width: int, matcher: Matcher | None = None) -> Line:
-    from loresift.review import masked
 
-    label = shown_line(masked(entry).label)[: width + 1] or _("(empty)")
+    label = shown_label(entry)[: width + 1] or _("(empty)")
     return highlight([(label, "muted" if mark == "none" else "")], matcher)
 
 

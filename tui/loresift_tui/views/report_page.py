@@ -8,7 +8,7 @@ from loresift.entry import Key
 from loresift.project import Project
 from loresift.report import Cell, Report, Row
 from loresift_tui.i18n import _
-from loresift_tui.safe_text import one_line, shown_line
+from loresift_tui.safe_text import one_line, shown_label
 from loresift_tui.text.diff import line_diff
 from loresift_tui.text.markdown import plain
 from loresift_tui.text.spans import BLANK, Para, fit, para, spread, width_of
@@ -40,7 +40,7 @@ def entry_names(project: Project, keys: Sequence[Key], most: int = 500) -> Itera
         yield BLANK
     for key in keys[:most]:
         if entry := project.get(key):
-            label = fit([(shown_line(entry.label), "")], 120)
+            label = fit([(shown_label(entry), "")], 120)
             yield Para(label, [mark_span(project.injection(entry))])
         else:
             yield Para([(one_line(key[1]), "faint")], [("  ", "")])

@@ -17,7 +17,7 @@ from loresift_tui.cli.results import add_dry_run, carry_out, report_trouble
 from loresift_tui.cli.table import Span, print_lines, print_table
 from loresift_tui.i18n import _, ngettext
 from loresift_tui.labels import store_label
-from loresift_tui.safe_text import shown_line
+from loresift_tui.safe_text import shown_label, shown_line
 from loresift_tui.wording import name_of, say
 from loresift_tui.wording.outcomes import quoted
 
@@ -85,7 +85,9 @@ def _apply(args: Namespace, project: Project, findings: Sequence[Finding]) -> in
     for finding, reason in bulk.held:
         left = _("Left for you: {id} {title} ({reason})")
         note(
-            left.format(id=finding.entry.id, title=quoted(finding.entry.label), reason=say(reason))
+            left.format(
+                id=finding.entry.id, title=quoted(shown_label(finding.entry)), reason=say(reason)
+            )
         )
     return status
 
@@ -100,7 +102,12 @@ def _print_findings(project: Project, findings: Sequence[Finding]) -> None:
         store = f"  {store_label(project, project.store(entry.store))}" if several else ""
         reason = name_of(finding.reason) + ("" if finding.sure else "?")
         heading: list[Span] = [(reason, "bold red" if finding.sure else "yellow"), "  "]
-        heading += [quoted(entry.label, 50), "  ", (shown_line(entry.id), "cyan"), (store, "dim")]
+        heading += [
+            quoted(shown_label(entry), 50),
+            "  ",
+            (shown_line(entry.id), "cyan"),
+            (store, "dim"),
+        ]
         advice = f" → {name_of(finding.suggestion)}"
         print_lines([heading, ["  ", (shown_line(say(finding.evidence)), "dim"), advice]])
     if findings:
@@ -115,7 +122,7 @@ def _plain_row(project: Project, finding: Finding) -> list[str]:
         finding.reason,
         "sure" if finding.sure else "likely",
         finding.suggestion,
-        shown_line(entry.label),
+        shown_label(entry),
         shown_line(say(finding.evidence)),
     ]
 

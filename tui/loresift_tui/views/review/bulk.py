@@ -11,7 +11,7 @@ from loresift.reason import Reason
 from loresift.review import Bulk, Finding, masked
 from loresift_tui.i18n import N_, _
 from loresift_tui.keys import key
-from loresift_tui.safe_text import shown_line
+from loresift_tui.safe_text import shown_label, shown_line
 from loresift_tui.screens.dialogs import Dialog
 from loresift_tui.text.spans import Line, Para, para, spread
 from loresift_tui.views.base import entitle
@@ -96,7 +96,7 @@ class BulkList(Dialog[list[Finding]]):
         right = [(name_of(finding.reason) + "?" * (not finding.sure), "muted"), (fate, "")]
         if row.held and not ticked:
             right = [(say(row.held), "warn")]
-        label = shown_line(masked(finding.entry).label)[: width + 1]
+        label = shown_label(finding.entry)[: width + 1]
         return spread([box, (label, "" if ticked else "muted")], right, width)
 
 

@@ -11,7 +11,7 @@ from textual.geometry import Size
 from loresift.project import Project
 from loresift_tui.i18n import N_, _
 from loresift_tui.keys import key_for, offers
-from loresift_tui.safe_text import shown_line
+from loresift_tui.safe_text import shown_label
 from loresift_tui.text.spans import Line, Para, spread
 from loresift_tui.views.entry_row import mark_span
 from loresift_tui.views.review.queue import Item, Queue
@@ -129,7 +129,7 @@ def queue_row(project: Project, item: Item | None, width: int) -> Line:
     """None is the end of the queue."""
     if item is None:
         return [("  " + _("Summary"), "faint")]
-    label = shown_line(item.entry.label)[: width + 1] or _("(empty)")
+    label = shown_label(item.entry)[: width + 1] or _("(empty)")
     mark = mark_span(project.injection(item.entry)) if item.is_open else ("  ", "")
     doubted = item.is_open and item.opinion is not None and item.opinion.verdict == "keep"
     right = [*[(f"› {_('keep')} ", "accent")] * doubted, badge(item)]

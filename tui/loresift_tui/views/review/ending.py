@@ -8,7 +8,7 @@ from loresift.project import Project
 from loresift_tui.i18n import _, ngettext
 from loresift_tui.keys import key_for
 from loresift_tui.labels import store_label
-from loresift_tui.safe_text import shown_line
+from loresift_tui.safe_text import shown_label
 from loresift_tui.text.spans import BLANK, Para, joined, para
 from loresift_tui.views.entry_row import mark_span
 from loresift_tui.views.review.queue import Queue
@@ -45,7 +45,7 @@ def ending(sitting: Sitting, queue: Queue, tally: Tally | None) -> Iterator[Para
         yield from (BLANK, para(heading.format(count=count), "good strong"))
         for move in tally.gained:
             whole = [(" " + _("(now in full)"), "faint")] * (move.before == "partial")
-            yield Para([(shown_line(move.entry.label)[:160], ""), *whole], [mark_span(move.after)])
+            yield Para([(shown_label(move.entry)[:160], ""), *whole], [mark_span(move.after)])
 
 
 def _headline(sitting: Sitting, queue: Queue, left: int) -> Para:

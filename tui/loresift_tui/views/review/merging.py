@@ -15,7 +15,7 @@ from loresift_tui.editing.controls import FieldRow
 from loresift_tui.editing.field_text import as_value
 from loresift_tui.i18n import N_, _
 from loresift_tui.keys import key
-from loresift_tui.safe_text import shown_line
+from loresift_tui.safe_text import shown_label
 from loresift_tui.screens.dialogs import Choice, Dialog, Option, Picker
 from loresift_tui.session import Session, flow
 from loresift_tui.text.spans import BLANK, para
@@ -55,7 +55,7 @@ async def _pick_partner(session: Session, entry: Entry) -> Entry | None:
     if not alike:
         session.say(_("No other entry of its store resembles it"))
         return None
-    options = [Option(shown_line(other.label)[:160], other) for other in alike]
+    options = [Option(shown_label(other)[:160], other) for other in alike]
     return await Picker(_("Merge with which entry?"), options).ask()
 
 
@@ -74,7 +74,7 @@ class _Joining(Dialog[Merger]):
     AUTO_FOCUS = "TextArea"
 
     def __init__(self, project: Project, keeper: Entry, other: Entry) -> None:
-        heading = _("Merge into {entry}").format(entry=quoted(keeper.label, 40))
+        heading = _("Merge into {entry}").format(entry=quoted(shown_label(keeper), 40))
         super().__init__(heading, classes="large")
         fields = project.store(keeper.store).fields(keeper)
         if (field := next((field for field in fields if field.name == "body"), None)) is None:

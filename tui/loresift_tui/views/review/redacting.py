@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from loresift.change import REDACTED, Change
 from loresift.review import Finding
 from loresift_tui.i18n import _
+from loresift_tui.safe_text import shown_label
 from loresift_tui.screens.dialogs import Choice
 from loresift_tui.session import Session
 from loresift_tui.text.spans import BLANK, Para, para
@@ -23,7 +24,7 @@ async def ask_redaction(session: Session, finding: Finding) -> Sequence[Change]:
     )
     text = [
         para(_("This can't be undone."), "bad strong"),
-        para(what.format(entry=quoted(finding.entry.label, 40), mark=REDACTED)),
+        para(what.format(entry=quoted(shown_label(finding.entry), 40), mark=REDACTED)),
         BLANK,
         para(_("Where copies may remain"), "heading"),
         *(Para([(say(place), "")], [("• ", "muted")]) for place in redaction.remains),
