@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from loresift import open_project
+from loresift.agent.sessions import Sessions
 from loresift.doctor import examine
 from loresift.review import REASONS
 from loresift.sources import FORMAT_NAMES
@@ -26,6 +27,11 @@ def store_of(project, format):
 def test_it_has_a_readable_store_of_each_format_and_no_history(project):
     assert tuple(store.source.format for store in project.stores) == FORMAT_NAMES
     assert project.problems() == [] and project.changes.history() == []
+
+
+def test_it_has_agent_sessions_and_a_state_that_git_confirms(project):
+    assert len(Sessions(store_of(project, "lore")).recent()) == 2
+    assert project.workspace().freshness().verdict == "fresh"
 
 
 def test_it_stays_inside_its_folder(project, world, tmp_path):
