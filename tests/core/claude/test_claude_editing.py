@@ -230,10 +230,22 @@ def test_redaction_reaches_topics_names_notes_and_damaged_files(memory):
     secret = "Swordfish2031x"
     memory.write("broken.md", f"---\n{secret}\n")
     memory.fill(f"<!-- {secret} -->\n## Keys\nuse {secret}\n")
-    add(memory.project, f"It is {secret}.", title=f"Password {secret}")
+    add(memory.project, f"It is {secret}.", title="Password", id=f"password-{secret.lower()}")
     memory.project.apply([Redact(memory.store.key, (secret,))]).or_raise()
     assert secret.lower() not in repr(memory.files()).lower()
     assert memory.marks()["password-redacted"] == "partial"
+
+
+def test_a_new_topic_is_not_named_after_a_password(memory):
+    memory.fill("")
+    entry = add(memory.project, "The staging admin password is Tick3t!Booth-71")
+    assert entry.id == "the-staging-admin-password-is"
+
+
+def test_redaction_renames_a_topic_that_has_part_of_the_value_in_its_name(memory):
+    memory.fill("- [A](admin_tick3t.md) — x\n- [B](booth.md) — y\n", "admin_tick3t booth")
+    memory.project.apply([Redact(memory.store.key, ("Tick3t!Booth-71",))]).or_raise()
+    assert memory.marks() == {"admin_redacted": "partial", "booth": "partial"}
 
 
 UNDERLINED = "Index\n=====\n\n- [A](a.md) — x\n\nBuild\n-----\nUse make.\n\nTest\n----\nSo.\n---\n"

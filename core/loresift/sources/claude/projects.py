@@ -6,7 +6,7 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
@@ -65,8 +65,13 @@ class ProjectFolders:
         stores = [self._folder(spelling) / "memory" for spelling in spellings]
         return next(filter(os.path.isdir, stores), stores[0])
 
-    def stores(self) -> list[Path]:
-        return list(filter(os.path.isdir, (folder / "memory" for folder in subfolders(self.path))))
+    def stores(self, wanted: Callable[[str], bool] | None = None) -> list[Path]:
+        """`wanted` picks them by their projects' folder names."""
+        try:
+            names = sorted(filter(wanted, os.listdir(self.path)))
+        except OSError:
+            return []
+        return list(filter(os.path.isdir, (self.path / name / "memory" for name in names)))
 
     def project_of(self, store: Path) -> str | None:
         """The path that a folder was named after. The name alone doesn't give it back."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from loresift.change import REDACTED
 from loresift.reason import Problem
-from loresift.sources.claude import topic_file
 from loresift.sources.claude.sheet import Sheet
 from loresift.sources.claude.topics import Topics
 from loresift.storage import files
@@ -15,7 +15,7 @@ from loresift.storage.files import FileWrite
 from loresift.storage.scrub import scrub, scrub_bytes
 
 _IN_A_NAME = REDACTED.strip("[]")
-_SHORTEST_IN_A_NAME = 8
+_SHORTEST_WHOLE, _SHORTEST_PART = 8, 6
 _READ_BUT_NOT_PARSED = ("front-matter.", "file.merge-conflict", "file.not-utf8", "claude.index")
 
 
@@ -39,16 +39,25 @@ def redact_entries(topics: Topics, sheet: Sheet, secrets: Sequence[str]) -> None
 
 def _new_names(topics: Topics, secrets: Sequence[str]) -> dict[str, str]:
     """A file is named after its description, which may have held the secret."""
-    forms = {form for secret in secrets for form in (secret, topic_file.stem(secret))}
+    forms = {form for secret in secrets for form in _in_names(secret)}
     renamed = {}
     for id in topics.entries:
         new = id
         for form in sorted(forms, key=len, reverse=True):
-            if len(form) >= _SHORTEST_IN_A_NAME:
-                new = new.replace(form, _IN_A_NAME)
+            new = new.replace(form, _IN_A_NAME)
         if new != id:
             renamed[id] = topics.free_id(new, new)
     return renamed
+
+
+def _in_names(secret: str) -> set[str]:
+    """How a file's name may spell the value, or a part of it that is no ordinary word."""
+    words = re.findall(r"[^\W_]+", secret.lower())
+    whole = {secret, *(joint.join(words) for joint in ("-", "_", ""))}
+    parts = {word for word in words if not (word.isalpha() or word.isdigit())}
+    return {form for form in whole if len(form) >= _SHORTEST_WHOLE} | {
+        part for part in parts if len(part) >= _SHORTEST_PART
+    }
 
 
 def redact_unparsed(problems: Iterable[Problem], secrets: Sequence[str]) -> list[FileWrite]:

@@ -21,12 +21,15 @@ def stranded(source: ClaudeSource, snapshot: ClaudeSnapshot) -> Iterator[Diagnos
     if source.root is None or source.path.parent.parent != folders.path:
         return
     here = Path(os.path.realpath(source.project))
-    for store in folders.stores():
-        name = store.parent.name
-        moved = name.endswith(f"-{encode(here.name)}")
+    same_name, same_parent = f"-{encode(here.name)}", f"{encode(here.parent)}-"
+
+    def may_be_ours(name: str) -> bool:
         # A neighbour that is gone was more likely deleted, once this project has its own memory.
-        renamed = name.startswith(f"{encode(here.parent)}-") and not snapshot.entries
-        if store == source.path or not (moved or renamed) or not next(store.glob("*.md"), None):
+        return name.endswith(same_name) or (name.startswith(same_parent) and not snapshot.entries)
+
+    for store in folders.stores(may_be_ours):
+        name = store.parent.name
+        if store == source.path or not next(store.glob("*.md"), None):
             continue
         project = folders.project_of(store)
         if project is None or (not os.path.isdir(project) and _is_alike(Path(project), here)):

@@ -16,6 +16,8 @@ from loresift.units import iso, parse_time
 _KEYS = {"title": "description", "kind": "type", "name": "name", "updated": "modified"}
 _NAME_WORDS = 6
 _LONGEST_WORD = 16
+_MIXED = re.compile(r"(?<![!-~])(?=[!-~]*\d)(?=[!-~]*[A-Za-z])[!-~]{8,}")
+"""A run of letters and digits, with any signs between them."""
 
 
 def parse(text: str, path: str, store: str, id: str, file_time: int) -> Entry:
@@ -69,8 +71,8 @@ def edit(text: str, fields: Mapping[str, Any]) -> str:
 
 
 def stem(title: str) -> str:
-    """A file's name for a title. Long words stay out of it, as they are often keys or hashes."""
-    words = re.findall(r"[a-z0-9]+|[^\W_a-z0-9]{1,8}", title.lower())
+    """A file's name for a title. It shows unmasked, so what may be a credential stays out."""
+    words = re.findall(r"[a-z0-9]+|[^\W_a-z0-9]{1,8}", _MIXED.sub(" ", title).lower())
     return "-".join([word for word in words if len(word) <= _LONGEST_WORD][:_NAME_WORDS])
 
 
