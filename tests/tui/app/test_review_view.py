@@ -250,6 +250,23 @@ async def test_merging_can_join_both_texts_in_one_step(world):
         assert bodies(world) == set(texts)
 
 
+async def test_text_typed_for_a_merge_outlives_the_app_and_still_merges(world):
+    for text in (PRICES, PRICES.replace("never as floats", "and never as floats")):
+        extracted(world, text)
+    async with running(world) as ui:
+        await ui.press("2", "m", "b", "escape")
+        assert not ui.in_dialog
+        await ui.press("m", "b")
+        await ui.type(" Mine.")
+        await ui.press("escape", "k", "m", "b")
+        assert "Mine." in ui.words
+    async with running(world) as ui:
+        await ui.see("Unsaved draft")
+        await ui.press("enter", "ctrl+s")
+    (merged,) = bodies(world)
+    assert merged.endswith("floats. Mine.")
+
+
 async def test_merging_without_a_twin_asks_for_one(world):
     extracted(world, PRICES)
     extracted(world, "User confirmed the approach to prices, and thanked the assistant.")

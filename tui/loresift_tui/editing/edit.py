@@ -18,14 +18,22 @@ class Edit(Typed):
     def __init__(
         self, store: Store, entry: Entry | None = None, replaces: Entry | None = None
     ) -> None:
-        """Of `entry`, else of a new entry, which starts as a copy of the one that it `replaces`."""
-        super().__init__(store, store.fields(entry), "body")
+        """Of `entry`, else of a new entry, which starts as a copy of the one that it `replaces`.
+
+        With both it is a merge: `entry` takes in the other's text.
+        """
+        fields = (f for f in store.fields(entry) if f.name == "body" or not (entry and replaces))
+        super().__init__(store, fields, "body")
         self.entry, self.replaces = entry, replaces
         self.base = self._texts_of(entry)
-        if replaces:
+        if replaces and not entry:
             inherited = self._texts_of(replaces)
             self.base |= {name: inherited[name] for name in _INHERITED if name in inherited}
         self.texts = dict(self.base)
+        if entry and replaces:
+            bodies = dict.fromkeys(each.body.strip() for each in (entry, replaces))
+            self.texts = {n: as_text(f, "\n\n".join(bodies)) for n, f in self.fields.items()}
+        self._offered = dict(self.texts)
 
     @classmethod
     def resume(cls, store: Store, draft: drafts.Unsaved) -> Edit:
@@ -36,6 +44,10 @@ class Edit(Typed):
         if edit.entry:
             edit.base |= {name: text for name, text in draft.base.items() if name in edit.fields}
         return edit
+
+    @property
+    def has_typing(self) -> bool:
+        return super().has_typing and self.texts != self._offered
 
     def unsaved(self) -> drafts.Unsaved:
         entry, replaces = (entry.id if entry else None for entry in (self.entry, self.replaces))
@@ -49,6 +61,7 @@ class Edit(Typed):
     def saved_as(self, entry: Entry) -> None:
         """Go on from an earlier state of the text, which has just been saved."""
         self.entry, self.replaces, self.base = entry, None, self._texts_of(entry)
+        self._offered = dict(self.base)
 
     def draft(self) -> Draft:
         """All that was typed, as a new entry. Raises `Refusal`."""

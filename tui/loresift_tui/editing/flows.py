@@ -33,8 +33,18 @@ async def edit(session: Session, entry: Entry, external: bool = False) -> Outcom
 
 async def succeed(session: Session, entry: Entry) -> Outcome | None:
     store = session.project.store(entry.store)
-    resumed = _resume(store, lambda draft: draft.replaces == entry.id)
+    resumed = _resume(store, lambda draft: draft.replaces == entry.id and not draft.entry)
     return await Form(resumed or Edit(store, replaces=entry)).ask()
+
+
+async def join(session: Session, keeper: Entry, other: Entry) -> Outcome | None:
+    store = session.project.store(keeper.store)
+    resumed = _resume(store, lambda draft: (draft.entry, draft.replaces) == (keeper.id, other.id))
+    merger = resumed or Edit(store, keeper, other)
+    if not merger.fields:
+        raise Refusal("editor.read-only")
+    merger.replaces = other  # a draft finds it only in its own store
+    return await Form(merger).ask()
 
 
 async def create(session: Session) -> Outcome | None:

@@ -60,7 +60,8 @@ class Form(TypedForm[Edit]):
 
 def _heading(edit: Edit, store: str) -> str:
     if edit.entry:
-        return _("Edit {entry}").format(entry=quoted(shown_label(edit.entry), 40))
+        words = _("Merge into {entry}") if edit.replaces else _("Edit {entry}")
+        return words.format(entry=quoted(shown_label(edit.entry), 40))
     if edit.replaces:
         return _("Successor of {entry}").format(entry=quoted(shown_label(edit.replaces), 40))
     return _("New entry in {store}").format(store=store)

@@ -30,8 +30,7 @@ async def save(session: Session, edit: Edit) -> Outcome | None:
         change = await (_as_update(edit) if edit.entry else _as_new(session, edit, twin))
         if change is None:
             return None
-        replaces = isinstance(change, Add) and change.supersedes
-        outcome = await session.attempt([change], "supersede" if replaces else "")
+        outcome = await _attempt(session, edit, change)
         if not outcome.refusals:
             return session.report(outcome)
         refusal = outcome.refusals[0]
@@ -39,6 +38,15 @@ async def save(session: Session, edit: Edit) -> Outcome | None:
             break
         twin = refusal.entry
     raise refusal
+
+
+async def _attempt(session: Session, edit: Edit, change: Change) -> Outcome:
+    if isinstance(change, Add):
+        return await session.attempt([change], "supersede" if change.supersedes else "")
+    if edit.entry and edit.replaces:
+        merger = session.project.review.merge(edit.entry, [edit.replaces], edit.draft().body)
+        return await session.attempt(merger, "merge", atomic=True)
+    return await session.attempt([change])
 
 
 async def _as_update(edit: Edit) -> Change | None:

@@ -25,6 +25,11 @@ class Typed:
     def changed(self) -> list[str]:
         return [name for name, text in self.texts.items() if text != self.base[name]]
 
+    @property
+    def has_typing(self) -> bool:
+        """Whether the user would lose anything if this were discarded."""
+        return bool(self.changed)
+
     def unsaved(self) -> drafts.Unsaved:
         now = self.store.source.env.clock()
         return drafts.Unsaved(self.name, None, None, self.base, self.texts, now)

@@ -158,7 +158,7 @@ class TypedForm(Dialog[Outcome], Generic[T]):
     @flow()
     async def action_cancel(self) -> None:
         self._take_typing()
-        if not self._edit.changed:
+        if not self._edit.has_typing:
             return self._finish(None)
         answers = {"s": _("save"), "k": _("keep as a draft"), "d": _("discard")}
         advice = [para(_("A draft is offered again when you next edit this, or start loresift."))]

@@ -67,8 +67,9 @@ class Sitting:
         self.unwritten += 1
         return self._record(self._impose(Verdict(words)), earlier, plan)
 
-    def note_edit(self, item: Item, outcome: Outcome) -> None:
-        self._remember(self._impose(Verdict({item: "edit"}, outcome)), outcome)
+    def note_saved(self, item: Item, word: Word, outcome: Outcome) -> None:
+        """A form has written the verdict."""
+        self._remember(self._impose(Verdict({item: word}, outcome)), outcome)
 
     def revert(self, outcome: Outcome) -> Verdict | None:
         """Follow an undo or a redo. Gives the verdict that it concerns, if it is one of ours."""

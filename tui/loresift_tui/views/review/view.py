@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from loresift.agent.opinion import second_opinion
-from loresift.change import PIN, RETIRE, UNPIN, Act
+from loresift.change import PIN, RETIRE, UNPIN, Act, Outcome
 from loresift.review import text_of
 from loresift_tui.i18n import N_, _, ngettext
 from loresift_tui.keys import key, key_for
@@ -106,25 +106,24 @@ class Review(Walk):
     async def action_edit(self, external: bool = False) -> None:
         from loresift_tui.editing.flows import edit
 
-        if (item := self.queue.current) and (
-            outcome := await edit(self.session, item.entry, external)
-        ):
-            self.sitting.note_edit(item, outcome)
-            self._go_on()
-            self.update()
+        if item := self.queue.current:
+            self._note_saved(item, "edit", await edit(self.session, item.entry, external))
 
     @flow()
     async def action_merge(self) -> None:
+        from loresift_tui.editing.flows import join
         from loresift_tui.views.review.merging import ask_merger
 
         if item := self.queue.current:
             with self._asking():
                 merger = await ask_merger(self.session, item.entry, item.other)
-            if merger:
-                keeper, other, body = merger
-                self._pass(
-                    {item: "merge"}, partial(self.project.review.merge, keeper, [other], body)
-                )
+            if merger is None:
+                return
+            keeper, other, joins_texts = merger
+            if joins_texts:
+                self._note_saved(item, "merge", await join(self.session, keeper, other))
+            else:
+                self._pass({item: "merge"}, partial(self.project.review.merge, keeper, [other]))
 
     @flow()
     async def action_pin(self) -> None:
@@ -199,6 +198,12 @@ class Review(Walk):
             self.app.notify("\n".join(map(say, opinions.notes)), markup=False, timeout=8)
         elif asked and not opinions.by_entry:
             self.session.say(_("The model gave no opinion"))
+
+    def _note_saved(self, item: Item, word: Word, outcome: Outcome | None) -> None:
+        if outcome:
+            self.sitting.note_saved(item, word, outcome)
+            self._go_on()
+            self.update()
 
     def _pass(self, words: dict[Item, Word], plan: Plan) -> None:
         self._see_through(self.sitting.pass_verdict(words, plan))
