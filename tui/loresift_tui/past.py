@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from loresift.change import Step, Version
+from loresift.review import masked
 from loresift.stores.history import Past
 from loresift_tui.i18n import _, aside
 from loresift_tui.wording import name_of
@@ -36,7 +37,7 @@ def changed_texts(past: Past) -> Iterator[tuple[str, str | None, str | None]]:
 def _entry_text(version: Version | None) -> str | None:
     if version is None:
         return None
-    entry = version.entry
+    entry = masked(version.entry)
     names = ("title", "kind", "status", "pinned", "superseded_by", "tags", "refs", *entry.extra)
     return f"{_record_text({name: entry.value(name) or None for name in names})}\n{entry.body}"
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -44,3 +45,26 @@ def shown_label(entry: Entry) -> str:
     from loresift.review import masked
 
     return shown_line(masked(replace(entry, body=entry.body[:2000])).label)
+
+
+def credentials(title: str, body: str) -> set[str]:
+    """Their values, for `covered`: a layout may part a value from the title that gives it away."""
+    from loresift.review.masking import may_hold_secret
+
+    if not may_hold_secret(text := f"{title}\n{body}"):
+        return set()
+    from loresift.review.secrets import find_secrets
+
+    return {text[secret.start : secret.end] for secret in find_secrets(text)}
+
+
+def credentials_in(entries: Iterable[Entry]) -> set[str]:
+    return {value for entry in entries for value in credentials(entry.title, entry.body)}
+
+
+def covered(text: str, values: Iterable[str]) -> str:
+    from loresift.review.masking import MASK
+
+    for value in sorted(values, key=len, reverse=True):
+        text = text.replace(value, MASK)
+    return text

@@ -124,3 +124,18 @@ async def test_our_own_settings_are_changed_and_undone_like_a_stores(world, crow
         assert world.json("settings", "model.url")[0]["value"] == "http://localhost:11434/v1"
         await ui.press("u")
     assert world.open().user.table("model") == {}
+
+
+async def test_a_credential_that_only_its_title_gives_away_is_masked_in_every_view(world):
+    value = "Zq81xPl0Vb7Kd93MnRt5Yw2E"
+    add(world.open(), value, title="Maps API key", tags=("maps",))
+    add(world.open(), value + " too", title="Maps API key", force=True)
+    async with running(world, size=(140, 40)) as ui:
+        for keys in ("1", "2", "m", ["escape", "3"], "j", "H", "j", "5"):
+            await ui.press(*keys)
+            assert value[:8] not in ui.screen
+        await ui.press("1", "e", "space")
+        await ui.press("escape", "k")
+    async with running(world) as ui:
+        await ui.see("Unsaved draft")
+        assert value[:8] not in ui.screen

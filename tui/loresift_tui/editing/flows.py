@@ -16,6 +16,7 @@ from loresift_tui.editing.part_edit import PartEdit
 from loresift_tui.editing.part_form import PartForm
 from loresift_tui.i18n import _
 from loresift_tui.labels import store_label
+from loresift_tui.safe_text import covered, credentials
 from loresift_tui.screens.dialogs import Choice, Option, Picker
 from loresift_tui.session import Session
 from loresift_tui.text.markdown import plain
@@ -77,6 +78,7 @@ async def offer_drafts(session: Session, found: Sequence[tuple[Store, Unsaved]])
             store=store_label(session.project, store),
         )
         typed = "\n".join(resumed.texts[name] for name in resumed.changed)
+        typed = covered(typed, credentials(resumed.texts.get("title", ""), typed))
         if in_editor:
             when += " " + _("Your editor kept some of it, and will offer to recover that.")
         answers = {"enter": _("go on editing"), "D": _("discard")}

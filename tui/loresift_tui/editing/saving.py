@@ -10,7 +10,7 @@ from loresift.review import masked
 from loresift_tui.editing.edit import Edit
 from loresift_tui.editing.typed import Typed
 from loresift_tui.i18n import _
-from loresift_tui.safe_text import shown_line
+from loresift_tui.safe_text import covered, credentials, shown_line
 from loresift_tui.screens.dialogs import Choice, confirm
 from loresift_tui.session import Session
 from loresift_tui.text.diff import word_diff
@@ -67,7 +67,8 @@ async def settle(edit: Typed, clashes: Mapping[str, str]) -> bool:
         answers = {"m": _("keep mine"), "t": _("take theirs")}
         if joint := {"text": "\n\n", "line": " ", "list": ", "}.get(edit.fields[name].type):
             answers["b"] = _("edit both")
-        if (answer := await Choice(heading, _versions(theirs, mine), answers).ask()) is None:
+        versions = _versions(edit.texts.get("title", ""), theirs, mine)
+        if (answer := await Choice(heading, versions, answers).ask()) is None:
             return False
         edit.base[name] = theirs
         edit.texts[name] = {"m": mine, "t": theirs, "b": f"{mine}{joint}{theirs}"}[answer]
@@ -97,8 +98,8 @@ async def _as_new(session: Session, edit: Edit, twin: Entry | None) -> Change | 
     return None
 
 
-def _versions(theirs: str, mine: str) -> Iterator[Para]:
-    their_spans, my_spans = word_diff(theirs, mine)
+def _versions(title: str, *texts: str) -> Iterator[Para]:
+    their_spans, my_spans = word_diff(*(covered(text, credentials(title, text)) for text in texts))
     yield from (para(_("Theirs"), "heading"), Para(their_spans), BLANK)
     yield from (para(_("Mine"), "heading"), Para(my_spans))
 

@@ -14,7 +14,7 @@ from loresift.stores.store import Store
 from loresift_tui.i18n import N_, _
 from loresift_tui.keys import key
 from loresift_tui.labels import store_label
-from loresift_tui.safe_text import one_line
+from loresift_tui.safe_text import credentials_in, one_line
 from loresift_tui.screens.dialogs import Option, Picker, Prompt
 from loresift_tui.session import flow
 from loresift_tui.text.spans import Line, fit, para, spread, width_of
@@ -76,6 +76,7 @@ class Context(EntryView[Row]):
         super().__init__(RowList(self._paint, _identify), classes="stacked")
         self._selections: Mapping[str, Selection] = {}
         self._baselines: Mapping[str, Sequence[BaselineRow]] = {}
+        self._secrets: set[str] = set()
         self._budgets: dict[_Block, int] = {}
         self._request = self._host = ""
 
@@ -101,14 +102,15 @@ class Context(EntryView[Row]):
             await self._show(stores)
 
     async def _show(self, stores: Sequence[Store]) -> None:
-        def select() -> tuple[dict[str, Selection], list[Row]]:
+        def select() -> tuple[dict[str, Selection], list[Row], set[str]]:
             chosen = {store.key: self._select(store) for store in stores}
             rows: list[Row] = []
             for store in stores:
                 rows += [*self._baselines.get(store.key, ()), *_rows(store, chosen[store.key])]
-            return chosen, rows
+            told = (r for r in rows if isinstance(r, Entry) and chosen[r.store].mark(r) != "none")
+            return chosen, rows, credentials_in(told)
 
-        self._selections, rows = await self.session.run("rows", select)
+        self._selections, rows, self._secrets = await self.session.run("rows", select)
         empty = [para(_("There is no memory to send. Memories says why."), "muted")]
         self.list.show(rows, empty=empty)
         near = self.session.store
@@ -143,7 +145,7 @@ class Context(EntryView[Row]):
             self.page.show(text)
             return entitle(self.page, _("Left out"))
         at_cut = isinstance(row, Divider) and row.left_out is not None
-        paragraphs, anchor = context_page(selection, self.entry, at_cut)
+        paragraphs, anchor = context_page(selection, self.entry, at_cut, self._secrets)
         self.page.show(paragraphs, at=anchor, keep_scroll=keep_scroll)
         title = (
             _("What the agent is told")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from loresift.entry import Entry
 from loresift.selection import Selection
 from loresift_tui.i18n import _
+from loresift_tui.safe_text import covered
 from loresift_tui.text.markdown import plain
 from loresift_tui.text.spans import BLANK, Para, para
 from loresift_tui.wording import say
@@ -15,7 +16,7 @@ _CLUE = 60
 
 
 def context_page(
-    selection: Selection, entry: Entry | None, at_cut: bool
+    selection: Selection, entry: Entry | None, at_cut: bool, secrets: Collection[str]
 ) -> tuple[Iterator[Para], int | None]:
     """The paragraphs, and the number of the one to scroll to."""
     notes = [Para([(say(note), "muted")], [("· ", "faint")]) for note in selection.notes]
@@ -28,14 +29,14 @@ def context_page(
         yield from notes
         if not lines:
             yield para(_("Nothing is sent."), "muted")
-        for number, paragraph in enumerate(plain("\n".join(lines))):
+        for number, paragraph in enumerate(plain(covered("\n".join(lines), secrets))):
             text = paragraph.spans[0][0]
             yield para(text, "accent strong") if number == own else paragraph
         if selection.beyond:
             yield para(
                 "── " + _("the cut: the agent never sees what follows") + " ──", "warn strong"
             )
-            yield from plain(selection.beyond, "faint")
+            yield from plain(covered(selection.beyond, secrets), "faint")
 
     return paragraphs(), None if anchor is None else anchor + len(notes)
 

@@ -13,7 +13,7 @@ from loresift.stores.store import Store
 from loresift.units import iso
 from loresift_tui.i18n import _, caption
 from loresift_tui.keys import key_for
-from loresift_tui.safe_text import one_line, shown, shown_label, shown_line
+from loresift_tui.safe_text import covered, credentials_in, one_line, shown, shown_label, shown_line
 from loresift_tui.text.markdown import markdown
 from loresift_tui.text.spans import BLANK, Line, Matcher, Para, Span, highlight, joined, para
 from loresift_tui.views.entry_row import mark_span
@@ -87,7 +87,7 @@ def _injection(store: Store, entry: Entry, selection: Selection) -> Iterator[Par
     if explanation.sees:
         caption = _("Its line, which is not loaded:") if mark == "none" else _("Agent sees:")
         yield Para([(caption, "muted")], [("  ", "")])
-        yield quote(explanation.sees)
+        yield quote(covered(explanation.sees, credentials_in([entry])))
     if mark == "none" and PROMOTE in store.verbs(entry):
         yield Para(
             [(key_for("entry.bring"), "key"), (" " + _("brings it into the context"), "muted")],

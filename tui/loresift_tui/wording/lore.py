@@ -15,6 +15,7 @@ MESSAGES = {
         "An entry is superseded only by adding its successor. Otherwise use one of: {choices}."
     ),
     "lore.no-id": N_("{path} has no front matter with an id."),
+    "lore.misplaced": N_("Only files directly in {folder} are read. These are not: {paths}"),
     "lore.no-index": N_("There is no INDEX.md for people to browse. The next write makes one."),
     "lore.no-room-for-frame": N_("Nothing is sent: the budget is too small for the frame."),
     "lore.no-root": N_("No project root was found, so the working folder stands in for it."),
@@ -35,6 +36,7 @@ MESSAGES = {
     "lore.refs-dropped": N_("Dropped refs that aren't relative paths inside the project: {refs}"),
     "lore.same-id": N_("{path} is skipped: {other} has the same id, {id}."),
     "lore.setting-ignored": N_("The value of {name} in {path} is not allowed, and is ignored."),
+    "lore.setting-unknown": N_("{name} in {path} is not a setting of lore, and is ignored."),
     "lore.stale-index": N_(
         "INDEX.md no longer matches the entries, which misleads people who browse it. Rebuild it."
     ),
@@ -43,6 +45,7 @@ MESSAGES = {
     "lore.superseded": N_("Not sent: it is superseded."),
     "lore.title-line": N_("Only its title is sent: newer entries leave no room for the body."),
     "lore.titles-only": N_("Only its title is sent, as injectSummaryOnly is on."),
+    "lore.wrong-extension": N_("{path} is skipped. Rename it to end in .md, in lower case."),
 }
 
 NAMES = {"stale": N_("stale"), "folder": N_("folder")}

@@ -49,8 +49,8 @@ def quoted(label: str, width: int = 28) -> str:
 
 def say_step(step: Step, width: int = 28) -> str:
     """`Forgot 3 entries`, `Undid: Pinned “Prices are whole cents”`"""
-    if not _is_about_one(step):
-        what = ngettext("{count:,} entry", "{count:,} entries", step.count).format(count=step.count)
+    if (count := _count(step)) > 1:
+        what = ngettext("{count:,} entry", "{count:,} entries", count).format(count=count)
     elif step.count:
         what = quoted(step.subject, width)
     else:
@@ -62,13 +62,15 @@ def say_step(step: Step, width: int = 28) -> str:
     return (_("Undid: {step}") if step.action == "undo" else _("Redid: {step}")).format(step=done)
 
 
-def _is_about_one(step: Step) -> bool:
-    """Writing a successor also marks the entry that it replaces."""
-    return step.count <= 1 + (step.label == "supersede")
+def _count(step: Step) -> int:
+    """Without those that changed along: the entry replaced, or the old id of a reworded one."""
+    return min(step.count, step.targets)
 
 
 def say_moves(moves: Sequence[Move], subject: str = "") -> list[str]:
     """What entered and left the context. An entry labelled `subject` has just been named."""
+    # An entry that waits for a request is not in the context, before or after.
+    moves = [move for move in moves if {move.before, move.after} != {"none", "on-demand"}]
     gained = [move for move in moves if move.gained]
     left = [move for move in moves if not move.gained and move.after != "partial"]
     cut = [move for move in moves if not move.gained and move.after == "partial"]
@@ -99,5 +101,5 @@ def say_moves(moves: Sequence[Move], subject: str = "") -> list[str]:
 def say_outcome(outcome: Outcome, width: int = 28) -> str:
     if outcome.step is None:
         return _("Nothing changed")
-    subject = outcome.step.subject if _is_about_one(outcome.step) else ""
+    subject = outcome.step.subject if _count(outcome.step) <= 1 else ""
     return " · ".join([say_step(outcome.step, width), *say_moves(outcome.moves, subject)])

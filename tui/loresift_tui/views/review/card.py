@@ -43,7 +43,7 @@ def card(project: Project, item: Item, width: int) -> Iterator[Para]:
         yield from pair(project, (entry, other), (_("This entry"), caption), width)
     if arrival and arrival.before is not None:
         yield from [BLANK] * bool(other)
-        yield from line_diff(arrival.before, text_of(entry))
+        yield from line_diff(arrival.before, text_of(masked(entry)))
     elif not other:
         yield from _text(item)
     if not other:

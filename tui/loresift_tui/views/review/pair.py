@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from loresift.entry import Entry
 from loresift.project import Project
-from loresift.review import text_of
+from loresift.review import masked, text_of
 from loresift_tui.labels import store_label
 from loresift_tui.text.diff import word_diff
 from loresift_tui.text.spans import BLANK, Line, Para, joined, spread, wrap
@@ -23,7 +23,7 @@ _LONGEST = 20_000
 def pair(
     project: Project, entries: tuple[Entry, Entry], captions: tuple[str, str], width: int
 ) -> Iterator[Para]:
-    texts = _differences(*(_opening(text_of(entry)) for entry in entries))
+    texts = _differences(*(_opening(text_of(masked(entry))) for entry in entries))
     apart = entries[0].store != entries[1].store
     left, right = (
         _side(project, entry, caption, text, apart)
