@@ -133,6 +133,8 @@ class Step(Struct, frozen=True):
     count: int = 0
     subject: str = ""
     """The label of the first entry, or the name of the first record, that it changed."""
+    targets: int = 1
+    """How many entries it was asked to change. `count` also has those that changed with them."""
 
 
 class Result(Struct, frozen=True):

@@ -63,6 +63,7 @@ class Changes:
             actor or self._actor,
             label or _label(changes[0]),
             undoable=undoable,
+            targets=len(set(map(_target, changes))),
         )
         shares = [(store, work, None) for store, work in self._by_store(changes)]
         outcome = self._commit(step, shares, atomic)
@@ -147,6 +148,7 @@ class Changes:
             old.label,
             "redo" if old.action == "undo" else "undo",
             old.id,
+            targets=old.targets,
         )
         shares: list[_Share] = [
             (store, [*reversed(effect.deltas), *effect.records], effect)
@@ -191,6 +193,11 @@ def _label(change: Change) -> str:
     if isinstance(change, Act):
         return change.verb
     return "set" if isinstance(change, SetRecord) else type(change).__name__.lower()
+
+
+def _target(change: Change) -> object:
+    """Alike for changes to one entry. An add names none, so each is its own."""
+    return change.store, getattr(change, "id", id(change))
 
 
 def _moves(

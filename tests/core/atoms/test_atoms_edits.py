@@ -131,6 +131,19 @@ def test_a_full_store_takes_edits_and_successors_but_no_restore(atoms):
     assert len(atoms.store.snapshot.live) == 400
 
 
+def test_an_undo_warns_of_the_cap_only_if_it_ends_above_it(atoms):
+    first, second, *_ = atoms.write(*(atom(f"Statement {number}") for number in range(400)))
+
+    def undo_notes():
+        return [note.code for note in atoms.project.changes.undo().or_raise().notes]
+
+    atoms.add("Its successor.", supersedes=first.id).or_raise()
+    assert undo_notes() == []
+    atoms.apply(Forget(atoms.key, second.id)).or_raise()
+    append(atoms, "Theirs.")
+    assert undo_notes() == ["atoms.now-over-cap"]
+
+
 def test_an_extracted_draft_is_stored_as_the_plugin_stores_it(atoms):
     extra = {"compaction": "c-1"}
     text = "x" * 479 + "😀 and more"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from loresift.change import Version
+from loresift.change import Delta, Version
 from loresift.entry import ACTIVE, Draft, Entry
 from loresift.reason import Reason, Refusal, why
 from loresift.sources import javascript
@@ -42,6 +42,7 @@ class AtomsEditor(Editor[AtomsSnapshot]):
         self._file = Rewrite(base.file, source.reader)
         self._entries = dict(base.entries)
         self._live = {atom.id for atom in base.live}
+        self._live_before = len(self._live)
         self._rules = {atom.id for atom in base.live if atom.pinned}
         self._other_files: list[FileWrite] = []
 
@@ -96,6 +97,14 @@ class AtomsEditor(Editor[AtomsSnapshot]):
             self._entries.pop(id, None)
             self._live.discard(id)
             self._rules.discard(id)
+
+    def revert(self, delta: Delta) -> None:
+        """Only an undo can pass the cap, and its next delta may free the place again."""
+        super().revert(delta)
+        warning = why("atoms.now-over-cap", limit=capacity.MAX_LIVE)
+        self.notes = [note for note in self.notes if note != warning]
+        if self._live_before <= capacity.MAX_LIVE < len(self._live):
+            self.notes.append(warning)
 
     def redact(self, secrets: Sequence[str]) -> None:
         self._file.scrub(secrets)
@@ -163,6 +172,7 @@ class AtomsEditor(Editor[AtomsSnapshot]):
             raise Refusal("entry.duplicate", twin, id=twin.id, label=twin.label)
         self._file.check_editable(old.id)
         self._file.check_editable(new.id)
+        self.touch(new.id)  # first, as history names a step by its first entry
         self.touch(old.id)
         atom |= {"id": atom_id(new.kind, new.body), "updatedAt": iso(self.now)}
         self._live.discard(old.id)
@@ -184,14 +194,12 @@ class AtomsEditor(Editor[AtomsSnapshot]):
         return self._count(self._file.put(atom, after=after))
 
     def _count(self, entry: Entry) -> Entry:
-        old, id = self._entries.get(entry.id), entry.id
+        id = entry.id
         self._entries[id] = entry
         if entry.status != ACTIVE:
             self._live.discard(id)
-        elif id not in self._live:
+        else:
             self._live.add(id)
-            if old and len(self._live) == capacity.MAX_LIVE + 1:  # only an undo gets this far
-                self._note(why("atoms.now-over-cap", limit=capacity.MAX_LIVE))
         if entry.status != ACTIVE or not entry.pinned:
             self._rules.discard(id)
         elif id not in self._rules:
