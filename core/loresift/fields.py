@@ -77,6 +77,8 @@ class Field(Struct, frozen=True):
                 self._check_range(value)
             case "number" if type(value) in (int, float) and value - value == 0:  # so, finite
                 self._check_range(value)
+            case "integer" | "number" if isinstance(value, str):
+                raise Refusal("field.quoted-number", field=self.name)
             case "flag" if isinstance(value, bool):
                 pass
             case _:

@@ -178,6 +178,13 @@ def test_a_store_that_is_ignored_by_name_is_left_so(world):
     assert (found.severity, found.fix, found.reason.params["line"]) == ("note", (), 2)
 
 
+@pytest.mark.parametrize("folder", [".dsh/lore", ".dsh/lore/entries/old"])
+def test_an_entry_outside_the_entries_folder_is_reported(world, folder):
+    add(world.open(), "Prices are whole cents.")
+    world.write(f"{folder}/stray--abc123.md", "---\nid: abc123\n---\nText\n")
+    assert [code for code, *_ in summary(world)] == ["lore.misplaced"]
+
+
 def test_settings_that_are_ignored_and_pins_that_overflow_are_reported(world):
     for number in range(9):
         note(world, f"pin{number:03}", "pinned: true", f"title: {'Long title ' * 9}")

@@ -38,6 +38,7 @@ def check(source: LoreSource, snapshot: LoreSnapshot, ask: Ask) -> Iterator[Diag
         if entry.status == SUPERSEDED and not entry.superseded_by:
             reason = why("lore.no-successor", id=entry.id)
             yield Diagnosis(source.key, "warning", entry.path, reason, (entry.id,))
+    yield from _misplaced(source)
     yield from _unclear_times(source, snapshot)
     yield from _crowded_pins(source, snapshot, ask)
     yield from _ignored_by_git(source)
@@ -45,6 +46,13 @@ def check(source: LoreSource, snapshot: LoreSnapshot, ask: Ask) -> Iterator[Diag
         yield from _stale_index(source, snapshot)
     except Refusal as refusal:
         yield Diagnosis(source.key, "warning", str(source.path / index_file.NAME), refusal.reason)
+
+
+def _misplaced(source: LoreSource) -> Iterator[Diagnosis]:
+    found = (*source.path.glob("*--??????.md"), *source.entries_dir.glob("*/*--??????.md"))
+    if paths := sorted(map(str, found)):
+        reason = why("lore.misplaced", folder=str(source.entries_dir), paths=paths)
+        yield Diagnosis(source.key, "warning", paths[0], reason)
 
 
 def _unclear_times(source: LoreSource, snapshot: LoreSnapshot) -> Iterator[Diagnosis]:

@@ -50,6 +50,7 @@ class _Block:
         exact = self._ask.host is not None or certain or self._budget == 0 or not eligible
         if not self._snapshot.has_root:
             notes.append(why("lore.no-root"))
+        notes += (problem.reason for problem in self._settings.ignored)
         return Selection(
             tuple(self._marks),
             self._marks,

@@ -39,7 +39,7 @@ class LoreSettings(Struct, frozen=True):
     listed: dict[str, Setting]
     problems: tuple[Problem, ...]
     ignored: tuple[Problem, ...]
-    """Values that are set but not allowed."""
+    """Values that are not allowed, and names that are misspelt."""
 
     def __getitem__(self, name: str) -> Any:
         return self.listed[name].value
@@ -72,5 +72,10 @@ def read_settings(env: Env, user: UserSettings) -> LoreSettings:
             (table, ours, str(user.path)),
         )
         if given.get(field.name) is not None and field.name not in valid
+    ]
+    ignored += [
+        Problem(str(user.path), why("lore.setting-unknown", name=name, path=str(user.path)))
+        for name in table
+        if name not in listed and name != "autoExtract"
     ]
     return LoreSettings(listed, row.problems, tuple(ignored))

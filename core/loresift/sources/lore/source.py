@@ -59,7 +59,7 @@ class LoreSource(Source[LoreSnapshot]):
             self.entries_dir,
             self.cache_dir / "entries",
             self._parse,
-            wanted=lambda name: name.endswith(".md") and not name.startswith((".#", "._")),
+            wanted=_is_meant_as_entry,
             check_link=lambda link: self.user.check_inside(link, self._within),
             order=rank,
         )
@@ -146,6 +146,8 @@ class LoreSource(Source[LoreSnapshot]):
 
     def _parse(self, name: str, data: bytes, status: os.stat_result) -> Entry:
         path, time = self.folder.path(name), status.st_mtime_ns // 1_000_000
+        if not name.endswith(".md"):
+            raise Refusal("lore.wrong-extension", path=path)
         return self._parse_text(files.decode(data, path), path, self.key, time)
 
     def _current(self, changed: bool, unreadable: Reason | None) -> LoreSnapshot:
@@ -188,6 +190,12 @@ class LoreFormat(Format):
             return ()
         root = store.parent.parent if in_project else None
         return [LoreSource(env, user, store, root, within=root or store)]
+
+
+def _is_meant_as_entry(name: str) -> bool:
+    """Also as editors name a file on saving it, so that it is reported and not passed over."""
+    is_editors_own = name.startswith((".#", "._"))
+    return name.lower().endswith((".md", ".markdown", ".md.txt")) and not is_editors_own
 
 
 def _looks_like_a_store(folder: Path) -> bool:
