@@ -168,6 +168,8 @@ class Project:
             fresh = (store for store in candidates if store.source.format == format)
             if store := next(iter(of_format or named), None) or next(fresh, None):
                 return store
+        if not existing:
+            raise Refusal("store.none")
         raise Refusal("store.ambiguous", choices=self._names(of_format or existing))
 
     def injection(self, entry: Entry) -> Injection:

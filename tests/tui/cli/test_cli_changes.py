@@ -1,9 +1,12 @@
 """add, update, act, forget, undo, redo, history, settings, purge and trust."""
 
 import re
+from pathlib import Path
 
 import pytest
 
+from loresift.env import Env
+from loresift.storage.settings import UserSettings
 from support import contents
 
 ENTRY_KEYS = {
@@ -176,3 +179,54 @@ def test_a_linked_store_opens_only_while_it_is_trusted(cli, world, tmp_path):
     assert len(cli.json("list")) == 1
     assert cli.json("trust", "--remove", tmp_path / "elsewhere") == []
     assert cli("list").status == 1
+
+
+def test_history_counts_the_entries_asked_for_and_not_those_that_changed_along(cli, source):
+    id = cli.json("add", FACT, "--source", source, "--force")["id"]
+    cli.json("update", id, "--body", "Staging moved")
+    cli("undo")
+    steps = [line.split("\t")[-1] for line in cli("history").out.splitlines()]
+    assert steps[0].startswith("Undid: Saved “Staging")
+    assert steps[1] == "Saved “Staging moved” (undone)"
+
+
+def test_a_note_that_becomes_a_topic_is_one_entry(cli):
+    topic = cli.json("add", FACT, "--source", "claude")
+    index = Path(topic["path"]).with_name("MEMORY.md")
+    index.write_bytes(index.read_bytes() + b"\n## Build\n\nRun make first.\n")
+    (note,) = cli.json("list", "make")
+    assert cli("act", "extract", note["id"]).out.startswith("Moved “Build” into a topic file")
+
+
+def test_an_atom_that_waits_for_a_request_is_not_said_to_reach_the_agent(cli):
+    assert cli("add", FACT, "--source", "atoms").out.endswith(f"Added “{FACT}”\n")
+    assert "it now reaches the agent" in cli("add", "Never push", "--kind", "constraint").out
+
+
+def test_adding_a_forgotten_text_again_says_how_to_bring_it_back(cli):
+    id = cli.json("add", FACT, "--source", "atoms")["id"]
+    cli("forget", id)
+    again = cli("add", FACT)
+    assert again.status == 1 and f"loresift act restore {id}" in again.err
+
+
+def test_adding_among_all_projects_when_there_is_no_store_says_so(cli):
+    ran = cli("add", FACT, "--all-projects")
+    assert ran.status == 1 and "There is no store yet" in ran.err
+
+
+@pytest.mark.parametrize("ending", [".MD", ".markdown", ".md.txt"])
+def test_a_lore_file_with_another_ending_is_named(cli, ending):
+    path = Path(cli.json("add", FACT)["path"])
+    renamed = path.rename(path.with_suffix(ending))
+    listed = cli("list")
+    assert listed.out == "" and f"{renamed} is skipped" in listed.err
+    assert cli("doctor").status == 1
+
+
+def test_the_preview_names_lore_settings_that_have_no_effect(cli):
+    cli.json("add", FACT)
+    UserSettings(Env.of_user()).save(["lore"], {"maxInjectBytes": "800", "maxentrybytes": 9})
+    (preview,) = cli.json("preview")
+    assert preview["budget"] == 16_384
+    assert "maxInjectBytes" in preview["notes"][-2] and "maxentrybytes" in preview["notes"][-1]

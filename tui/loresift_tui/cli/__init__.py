@@ -58,6 +58,6 @@ def _run(name: str | None, words: Sequence[str]) -> int:
         return command.run(args)
     except Refusal as refusal:
         output.complain(refusal.reason)
-    except OSError as error:
+    except (OSError, UnicodeEncodeError) as error:  # a file name that the locale lacks
         output.complain(why("command.failed", cause=str(error)))
     return 1

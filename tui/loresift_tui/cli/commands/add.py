@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from loresift.change import Add
-from loresift.entry import Draft
+from loresift.entry import ACTIVE, Draft
 from loresift_tui.cli.forms import add_field_options, body_from, given_fields
 from loresift_tui.cli.opening import open_from
 from loresift_tui.cli.options import examples, text
@@ -47,6 +47,9 @@ def run(args: Namespace) -> int:
         note(_("Created the store {path}").format(path=store.source.path))
     for refusal in outcome.refusals:
         if refusal.reason.code == "entry.duplicate" and refusal.entry:
-            hint = _("Replace it with --supersedes {id}, or keep both with --force.")
+            if refusal.entry.status == ACTIVE:
+                hint = _("Replace it with --supersedes {id}, or keep both with --force.")
+            else:
+                hint = _("It is retired. Bring it back with: loresift act restore {id}")
             note(hint.format(id=refusal.entry.id))
     return status
