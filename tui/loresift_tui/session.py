@@ -42,7 +42,8 @@ class Session:
         self.changed: Signal[None] = Signal(app, "changed")
         """The stores, the language or the settings are no longer what is on the screen."""
         self.status_changed: Signal[None] = Signal(app, "status")
-        self.message = ""
+        self.wordings: Sequence[str] = ("",)
+        """Of the message in the status line, which shows the first that fits."""
         self.can_undo = False
         """The message tells of a step that undo would revert."""
         self.progress: tuple[str, int, int] | None = None
@@ -159,11 +160,12 @@ class Session:
         """Make changes as one step, and say what became of them."""
         return self.report(await self.attempt(changes, label, atomic=atomic))
 
-    def report(self, outcome: Outcome) -> Outcome:
-        from loresift_tui.wording.outcomes import say_outcome
+    def report(self, outcome: Outcome, done: str = "") -> Outcome:
+        from loresift_tui.wording.outcomes import outcome_wordings
 
         step = outcome.step
-        self.say(say_outcome(outcome), can_undo=bool(step and step.undoable and not step.reverts))
+        can_undo = bool(step and step.undoable and not step.reverts)
+        self.say(*outcome_wordings(outcome, done), can_undo=can_undo)
         if notes := list(dict.fromkeys(map(say, outcome.notes))):
             self._app.notify("\n".join(notes[:_MOST_CAUSES]), markup=False, timeout=8)
         if refusals := outcome.refusals:
@@ -174,9 +176,9 @@ class Session:
             self.complain("\n".join(heading + causes[:_MOST_CAUSES]))
         return outcome
 
-    def say(self, message: str, *, can_undo: bool = False) -> None:
+    def say(self, *wordings: str, can_undo: bool = False) -> None:
         """Put a short message in the status line."""
-        self.message, self.can_undo = message, can_undo
+        self.wordings, self.can_undo = wordings, can_undo
         self.status_changed.publish(None)
 
     def complain(self, message: str) -> None:

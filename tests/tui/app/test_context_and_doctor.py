@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -139,3 +140,23 @@ async def test_a_credential_that_only_its_title_gives_away_is_masked_in_every_vi
     async with running(world) as ui:
         await ui.see("Unsaved draft")
         assert value[:8] not in ui.screen
+
+
+@pytest.mark.parametrize("width", [60, 80])
+async def test_a_narrow_status_line_still_says_what_entered_and_left(world, crowded, width):
+    async with running(world, size=(width, 24)) as ui:
+        await ui.press("end", "p")
+        status = ui.screen.split("\n")[-2]
+        assert re.search(r"Pinned “Ech.*context: 1 in, 2 out · u undo", status)
+
+
+async def test_doctor_names_each_store_and_shows_a_fix_on_a_small_screen(world):
+    for name in ("planner", "tester"):
+        folder = f".claude/agent-memory/{name}"
+        world.write(f"{folder}/MEMORY.md", "- [Port](port.md) - which port\n")
+        world.write(f"{folder}/port.md", "---\nname: port\ndescription: See bug #4\n---\nUse 81.\n")
+    async with running(world) as ui:
+        await ui.press("4")
+        assert "! planner YAML cuts" in ui.screen
+        assert "! tester YAML cuts" in ui.screen
+        assert '+ description: "See bug #4"' in ui.screen

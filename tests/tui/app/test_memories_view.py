@@ -4,7 +4,7 @@ import pytest
 from textual import events
 
 from driving import running
-from loresift.change import Act, Forget
+from loresift.change import Act, Forget, Supersede
 from support import add, contents
 
 FACTS = {
@@ -225,3 +225,28 @@ async def test_a_credential_that_only_its_title_gives_away_is_masked(world):
         assert "Maps API key" in ui.screen and value not in ui.screen
         await ui.press("2")
         assert "Maps API key" in ui.screen and value not in ui.screen
+
+
+async def test_each_of_several_predecessors_can_be_reached(world, shop):
+    new, *earlier = shop.entries()
+    shop.apply([Supersede(old.store, old.id, new.id) for old in earlier]).or_raise()
+    async with running(world) as ui:
+        for old in earlier:
+            await ui.press("left_square_bracket")
+            await ui.type(old.title[:3] + "\n")
+            assert ui.view.entry.id == old.id
+            await ui.press("right_square_bracket")
+
+
+async def test_help_and_the_palette_lead_with_the_views_own_keys(world, shop):
+    async with running(world) as ui:
+        await ui.press("question_mark")
+        assert "Here / Search and filter e Edit" in ui.words
+        await ui.press("escape", "ctrl+p")
+        assert "Type to narrow" in ui.screen.split("Search and filter")[0].split("\n")[-2]
+
+
+async def test_a_search_of_no_documents_says_how_to_get_one(world, shop):
+    async with running(world) as ui:
+        await ui.press("D")
+        assert "no documents yet. On a memory, w writes" in ui.words

@@ -53,10 +53,11 @@ def _message(session: Session, width: int) -> Line:
         label, done, total = session.progress
         counted = [(" ", ""), *gauge(done, total, 10), (f" {done:,}/{total:,}", "muted")]
         return [(label + "…", "accent"), *(counted if total else ())]
-    if session.can_undo:
-        undo = [(" · ", "faint"), (key_for("undo"), "key"), (" " + _("undo"), "muted")]
-        return [*fit([(session.message, "")], width - width_of(undo)), *undo]
-    return [(session.message, "")]
+    undo = [(" · ", "faint"), (key_for("undo"), "key"), (" " + _("undo"), "muted")]
+    undo *= session.can_undo
+    room, wordings = width - width_of(undo), [[(text, "")] for text in session.wordings]
+    fitting = (wording for wording in wordings if width_of(wording) <= room)
+    return [*fit(next(fitting, wordings[-1]), room), *undo]
 
 
 def _budget(session: Session, bar: int) -> Line:

@@ -18,6 +18,8 @@ _LONGEST = 20_000
 """A longer text is shown plain, a piece at a time, so that the cursor never waits for it."""
 _DEEPEST = 40
 _MARKUP = re.compile(r"[`*\n]|\]\(|^(?:[-+#>]|\d+[.)])")
+_LANGUAGE = re.compile(r"[a-z0-9+#]{0,10}")
+"""All that may go unshown after a code fence's opening."""
 _HARD_WRAPPED = 60
 _INKS = {"strong": "strong", "em": "italic", "link": "link"}
 
@@ -73,7 +75,7 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Para]:
             case "fence" | "code_block":
                 gutter = ("▏ ", "faint")
                 code = [(token.content.rstrip("\n"), "code")]
-                label = [(token.info + "\n", "faint")] if token.info else []
+                label = [(token.info + "\n", "faint")] * (not _LANGUAGE.fullmatch(token.info))
                 yield Para([*label, *code], [*lead, gutter], [*hang, gutter])
                 lead = hang
             case "hr":

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -95,29 +97,35 @@ def wrap(paragraph: Para, width: int) -> Iterator[Line]:
         lead, hang = fit(lead, width // 2), fit(hang, width // 2)
     whole = max(width - width_of(hang), 2)
     line, room, wrapped = list(lead), width - width_of(lead), False
-    for text, ink in spans:
-        for match in _PIECE.finditer(text.replace("\t", "    ")):
-            piece = match[0]
-            if piece == "\n":
+    spans = [(text.replace("\t", "    "), ink) for text, ink in spans]
+    ends = list(accumulate(len(text) for text, _ in spans))
+    # Over the whole text, as a word may change its ink in the middle.
+    for match in _PIECE.finditer("".join(text for text, _ in spans)):
+        piece, at = match[0], match.start()
+        if piece == "\n":
+            yield line
+            line, room, wrapped = list(hang), whole, False
+            continue
+        size = cell_len(piece)
+        if size > room and piece[0] == " ":
+            room = 0
+            continue
+        for part in (piece,) if size <= whole else _chop(piece, whole):
+            size = cell_len(part)
+            if size > room:
                 yield line
-                line, room, wrapped = list(hang), whole, False
+                line, room, wrapped = list(hang), whole, True
+            if wrapped and room == whole and part[0] == " ":
                 continue
-            size = cell_len(piece)
-            if size > room and piece[0] == " ":
-                room = 0
-                continue
-            for part in (piece,) if size <= whole else _chop(piece, whole):
-                size = cell_len(part)
-                if size > room:
-                    yield line
-                    line, room, wrapped = list(hang), whole, True
-                if wrapped and room == whole and part[0] == " ":
-                    continue
+            room -= size
+            while part:
+                index = bisect_right(ends, at)
+                text, ink = part[: ends[index] - at], spans[index][1]
+                part, at = part[len(text) :], at + len(text)
                 if line and line[-1][1] == ink:
-                    line[-1] = line[-1][0] + part, ink
+                    line[-1] = line[-1][0] + text, ink
                 else:
-                    line.append((part, ink))
-                room -= size
+                    line.append((text, ink))
     yield line
 
 

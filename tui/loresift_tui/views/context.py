@@ -119,6 +119,7 @@ class Context(EntryView[Row]):
             and near is not self._store
             and (at := self.list.find((near.key, False))) is not None
         ):
+            self.list.top = at
             self.list.move_to(at)
         trials = [
             *[_("request: {text}").format(text=one_line(self._request))] * bool(self._request),

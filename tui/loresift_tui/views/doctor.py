@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+import os
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 
+from loresift.change import Change
 from loresift.doctor import next_fixes
 from loresift.report import Diagnosis, Report
 from loresift_tui.facts import all_facts
 from loresift_tui.i18n import N_, _, caption, ngettext
 from loresift_tui.keys import key, key_for
-from loresift_tui.safe_text import one_line
+from loresift_tui.labels import store_label
+from loresift_tui.safe_text import covered, credentials_in, one_line
 from loresift_tui.screens.dialogs import confirm
 from loresift_tui.session import flow
 from loresift_tui.text.diff import diffs
-from loresift_tui.text.spans import BLANK, Line, Para, fit, para
+from loresift_tui.text.spans import Line, Para, fit, para, spread
 from loresift_tui.views.base import ListView, entitle
 from loresift_tui.views.report_page import entry_names, fact_page
 from loresift_tui.widgets.row_list import RowList
@@ -61,11 +65,7 @@ class Doctor(ListView[Row]):
             self.page.show(fact_page(row))
         elif row:
             self.session.look_at(project.candidates.get(row.store))
-            text = list(self._page(row))
-            self.page.show(text)
-            if row.fix:
-                changed = await self.session.run("doctor", lambda: project.changes.diffs(row.fix))
-                self.page.show([*text, *diffs((d.path, d.before, d.after) for d in changed)])
+            self.page.show(self._page(row, await self._diffs(row.fix) if row.fix else ()))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         match action:
@@ -84,38 +84,48 @@ class Doctor(ListView[Row]):
 
     @flow()
     async def action_fix_all(self) -> None:
-        changes, project = next_fixes(self._found), self.project
-        changed = await self.session.run("doctor", lambda: project.changes.diffs(changes))
-        text = diffs((diff.path, diff.before, diff.after) for diff in changed)
-        if await confirm(_("Make all safe fixes"), text, _("fix")):
+        changes = next_fixes(self._found)
+        if await confirm(_("Make all safe fixes"), await self._diffs(changes), _("fix")):
             await self.session.apply(changes, "fix")
 
     def action_go(self) -> None:
         if found := self._diagnosis:
             self.post_message(self.Reveal([(found.store, id) for id in found.ids]))
 
-    def _page(self, found: Diagnosis) -> Iterator[Para]:
+    async def _diffs(self, changes: Sequence[Change]) -> Iterator[Para]:
+        project = self.project
+        changed = await self.session.run("doctor", lambda: project.changes.diffs(changes))
+        paths = {diff.path for diff in changed}
+        secrets = credentials_in(entry for entry in project.entries() if entry.path in paths)
+        return diffs(
+            (self._short(d.path), covered(d.before or "", secrets), covered(d.after or "", secrets))
+            for d in changed
+        )
+
+    def _short(self, path: str) -> str:
+        return path.removeprefix(f"{self.project.root}{os.sep}")
+
+    def _page(self, found: Diagnosis, change: Iterable[Para]) -> Iterator[Para]:
+        """The change comes early, to be in sight on a small screen."""
         sign, ink = _SIGNS[found.severity]
         words = [(caption(name_of(found.severity).capitalize()), ink), (say(found.reason), "")]
         yield Para(words, [(sign, ink)])
-        yield Para([(one_line(found.path), "faint")], [("  ", "")])
-        yield from entry_names(
-            self.project, [(found.store, id) for id in found.ids], most=12 if found.fix else 500
-        )
         if found.fix:
-            yield BLANK
-            yield Para(
-                [
-                    (key_for("doctor.fix"), "key"),
-                    (" " + _("makes this change, which can be undone:"), "muted"),
-                ]
-            )
+            does = _("makes this change, which can be undone:")
+            yield Para([(does, "muted")], [(key_for("doctor.fix") + " ", "key")])
+            yield from islice(change, 1, None)  # without the blank line before it
+        else:
+            yield Para([(one_line(self._short(found.path)), "faint")], [("  ", "")])
+        yield from entry_names(self.project, [(found.store, id) for id in found.ids])
 
     def _paint(self, row: Row, width: int) -> Line:
         if isinstance(row, Report):
             return fit([("≡ ", "faint"), (say(row.title), "muted")], width)
-        fixable = [(_("fixable") + " ", "good")] * bool(row.fix)
-        return fit([_SIGNS[row.severity], *fixable, (say(row.reason), "")], width)
+        project, line = self.project, [_SIGNS[row.severity]]
+        if len(project.stores) > 1 and (store := project.candidates.get(row.store)):
+            line += [*fit([(store_label(project, store), "heading")], width // 3), (" ", "")]
+        fixable = [(_("fixable"), "good")] * bool(row.fix)
+        return spread([*line, (say(row.reason), "")], fixable, width)
 
 
 def _identify(row: Row) -> Hashable:

@@ -11,7 +11,7 @@ from loresift.selection import Selection
 from loresift.stores.refs import ref_exists
 from loresift.stores.store import Store
 from loresift.units import iso
-from loresift_tui.i18n import _, caption
+from loresift_tui.i18n import N_, _, caption
 from loresift_tui.keys import key_for
 from loresift_tui.safe_text import covered, credentials_in, one_line, shown, shown_label, shown_line
 from loresift_tui.text.markdown import markdown
@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 
 _LONGEST_QUOTE = 1_200
 _MOST_ITEMS = 50
+_REMEDIES = {
+    PROMOTE: ("entry.bring", N_("brings it into the context")),
+    "import": ("entry.other", N_("imports it, or all that {all} has marked")),
+}
 
 
 def entry_page(
@@ -88,11 +92,11 @@ def _injection(store: Store, entry: Entry, selection: Selection) -> Iterator[Par
         caption = _("Its line, which is not loaded:") if mark == "none" else _("Agent sees:")
         yield Para([(caption, "muted")], [("  ", "")])
         yield quote(covered(explanation.sees, credentials_in([entry])))
-    if mark == "none" and PROMOTE in store.verbs(entry):
-        yield Para(
-            [(key_for("entry.bring"), "key"), (" " + _("brings it into the context"), "muted")],
-            [("  ", "")],
-        )
+    for verb in store.verbs(entry) if mark == "none" else ():
+        if verb in _REMEDIES:
+            id, words = _REMEDIES[verb]
+            does = _(words).format(all=key_for("mark.all"))
+            yield Para([(does, "muted")], [("  ", ""), (key_for(id) + " ", "key")])
 
 
 def _refs(store: Store, entry: Entry, matcher: Matcher | None) -> Iterator[Para]:

@@ -14,9 +14,9 @@ from loresift.reason import Problem
 from loresift_tui.i18n import N_, _, ngettext
 from loresift_tui.keys import key
 from loresift_tui.labels import store_label
-from loresift_tui.safe_text import one_line
+from loresift_tui.safe_text import one_line, shown_label
 from loresift_tui.session import flow
-from loresift_tui.text.spans import BLANK, Line, Para, para
+from loresift_tui.text.spans import Line, Para
 from loresift_tui.views import memory_rows
 from loresift_tui.views.arrangement import GROUPINGS, ORDERS, Group, Row, arrange, flatten, identify
 from loresift_tui.views.base import entitle
@@ -89,6 +89,7 @@ class Memories(DocumentView[Row]):
 
         self._groups = await self.session.run("rows", prepare)
         if self._box and self._box.value.strip():
+            self.read_current(keep_scroll=True)  # it needn't wait for the index
             await self._box.catch_up(again=True)
         else:
             self._show()
@@ -221,14 +222,22 @@ class Memories(DocumentView[Row]):
             self.reveal([self.entry.key]) if self.entry else self.update()
             await self.session.prefer(name, value)
 
-    def action_chain(self, direction: int) -> None:
-        if entry := self.entry:
-            store = self.project.store(entry.store)
-            later = store.entries.get(entry.superseded_by or "")
-            if other := later if direction > 0 else next(iter(store.predecessors(entry)), None):
-                self.reveal([other.key])
-            else:
-                self.session.say(_("The chain ends here"))
+    @flow()
+    async def action_chain(self, direction: int) -> None:
+        from loresift_tui.screens.dialogs import Option, Picker
+
+        if (entry := self.entry) is None:
+            return
+        store = self.project.store(entry.store)
+        later = filter(None, [store.entries.get(entry.superseded_by or "")])
+        linked = later if direction > 0 else store.predecessors(entry)
+        options = [Option(shown_label(other), other.key) for other in linked]
+        if not options:
+            self.session.say(_("The chain ends here"))
+        elif len(options) == 1:
+            self.reveal([options[0].value])
+        elif chosen := await Picker(_("Go to what this replaced"), options).ask():
+            self.reveal([chosen])
 
     def _end_search(self) -> None:
         if self._box:
@@ -250,7 +259,7 @@ class Memories(DocumentView[Row]):
         rows: Sequence[Row]
         if self._found:
             rows = self._found.entries
-            empty = [para(_("Nothing matches.")), BLANK, *self._found.advice]
+            empty = self._found.empty
         else:
             if wanted:
                 self._unfold_to(self._groups, wanted)

@@ -10,14 +10,15 @@ from textual.suggester import Suggester
 
 from loresift.entry import Entry, Key
 from loresift_tui.i18n import N_, _, ngettext
-from loresift_tui.keys import key
+from loresift_tui.keys import key, key_for
 from loresift_tui.session import Session, flow, session_of
-from loresift_tui.text.spans import Matcher, Para, para
+from loresift_tui.text.spans import BLANK, Matcher, Para, para
 from loresift_tui.widgets.inputs import LineInput
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import say
 
 if TYPE_CHECKING:
+    from loresift.project import Project
     from loresift.search import Results
 
 _FIRST_ROWS = 200
@@ -33,6 +34,8 @@ class Found:
     title: str
     asides: Sequence[str]
     advice: Sequence[Para]
+    empty: Sequence[Para]
+    """What to show in place of rows."""
     total: int
     provisional: bool
 
@@ -125,7 +128,7 @@ class SearchBox(LineInput):
         project = self._session.project
         found = await self._session.run(
             "index" if wait else "search",
-            lambda: _found(query, project.finder.search(query, limit, wait)),
+            lambda: _found(project, query, project.finder.search(query, limit, wait)),
         )
         if query == self.value:
             self._answer(found)
@@ -151,7 +154,7 @@ class _Filters(Suggester):
         return next((text for text in completions if text.isprintable()), None)
 
 
-def _found(query: str, results: Results) -> Found:
+def _found(project: Project, query: str, results: Results) -> Found:
     count, hidden = results.total, results.hidden
     advice = [para(say(problem), "warn") for problem in results.problems]
     asides = [_("filters hide {count:,}").format(count=hidden)] * bool(hidden)
@@ -163,6 +166,14 @@ def _found(query: str, results: Results) -> Found:
         ngettext("{count:,} match", "{count:,} matches", count).format(count=count),
         asides + [_("not ranked yet")] * results.provisional,
         advice,
+        [para(_why_empty(project, query)), BLANK, *advice] if not count else (),
         count,
         results.provisional,
     )
+
+
+def _why_empty(project: Project, query: str) -> str:
+    if "is:doc" in query.split() and not any(s.entries for s in project.workspaces.documents()):
+        words = _("This project has no documents yet. On a memory, {key} writes it up as one.")
+        return words.format(key=key_for("docs.propose"))
+    return _("Nothing matches.")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from loresift.change import Outcome, Step
 from loresift.selection import Move
-from loresift_tui.i18n import N_, _, ngettext
+from loresift_tui.i18n import N_, _, enumeration, ngettext
 from loresift_tui.safe_text import shown_line
 from loresift_tui.wording import name_of
 
@@ -96,6 +96,29 @@ def say_moves(moves: Sequence[Move], subject: str = "") -> list[str]:
             label = group[0].entry.label
             parts.append(_(itself) if label == subject else _(one).format(name=quoted(label, 20)))
     return parts
+
+
+def _say_moves_briefly(moves: Sequence[Move], subject: str, width: int) -> str:
+    parts = []
+    for gained, words in ((True, N_("{what} in")), (False, N_("{what} out"))):
+        labels = [move.entry.label for move in moves if move.gained == gained]
+        if labels:
+            is_named = len(labels) == 1 and labels != [subject]
+            what = quoted(labels[0], width) if is_named else f"{len(labels):,}"
+            parts.append(_(words).format(what=what))
+    return _("context: {moves}").format(moves=enumeration(parts))
+
+
+def outcome_wordings(outcome: Outcome, done: str = "") -> list[str]:
+    """Ever shorter, and each with what entered and left. `done` words the step, if given."""
+    if (step := outcome.step) is None:
+        return [say_outcome(outcome)]
+    subject = step.subject if _count(step) <= 1 else ""
+    moves = say_moves(outcome.moves, subject)
+    return [" · ".join([done or say_step(step, width), *moves]) for width in (28, 18)] + [
+        f"{done or say_step(step, width)} · {_say_moves_briefly(outcome.moves, subject, width)}"
+        for width in (20, 14, 8, 4) * bool(moves)
+    ]
 
 
 def say_outcome(outcome: Outcome, width: int = 28) -> str:

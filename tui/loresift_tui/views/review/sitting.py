@@ -17,7 +17,6 @@ from loresift.stores.store import Store
 from loresift_tui.i18n import ngettext
 from loresift_tui.session import Session
 from loresift_tui.views.review.queue import Item, Queue, Verdict, Word
-from loresift_tui.wording.outcomes import say_moves
 
 Plan = Callable[[], Sequence[Change]]
 
@@ -121,12 +120,11 @@ class Sitting:
         finally:
             self.unwritten -= 1
             self._reopen_refused(verdict)
-        self._remember(verdict, self._session.report(outcome))
-        if outcome.step and (count := len(verdict.words)) > 1:
-            # The step's own count includes the entries that took in a copy's tags.
-            done = ngettext("Accepted {count:,} finding", "Accepted {count:,} findings", count)
-            parts = done.format(count=count), *say_moves(outcome.moves)
-            self._session.say(" · ".join(parts), can_undo=True)
+        # The step's own count includes the entries that took in a copy's tags.
+        count = len(verdict.words)
+        done = ngettext("Accepted {count:,} finding", "Accepted {count:,} findings", count)
+        self._session.report(outcome, done.format(count=count) if count > 1 else "")
+        self._remember(verdict, outcome)
 
     def _write(self, verdict: Verdict, earlier: Verdict | None, plan: Plan) -> Outcome:
         project, (word, *more) = self.project, verdict.words.values()
