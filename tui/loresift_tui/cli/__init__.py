@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from loresift_tui.cli import parsing
 from loresift_tui.cli.commands import load
@@ -15,6 +17,8 @@ _LONG_LIVED = ("mcp", None)
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """0: done. 1: refused, failed, or findings under `--check`. 2: wrong usage."""
+    if arguments is None and sys.getfilesystemencoding() != "utf-8":
+        _restart_in_utf8_mode()
     name, words = parsing.split(sys.argv[1:] if arguments is None else arguments)
     # Collecting costs a short run more time than the memory that it would free is worth.
     gc.disable()
@@ -25,6 +29,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def _restart_in_utf8_mode() -> NoReturn:
+    """Agents name files in UTF-8 whatever the locale, which Python does only if started so."""
+    import locale
+
+    words = [
+        word if os.path.exists(word) else word.encode(errors="surrogateescape")
+        for word in sys.orig_argv[1:]
+    ]
+    variables = {"PYTHONIOENCODING": locale.getencoding(), **os.environ}
+    os.execve(sys.executable, [sys.executable, "-X", "utf8", *words], variables)
 
 
 def _hook(words: Sequence[str]) -> int:
@@ -58,6 +74,6 @@ def _run(name: str | None, words: Sequence[str]) -> int:
         return command.run(args)
     except Refusal as refusal:
         output.complain(refusal.reason)
-    except (OSError, UnicodeEncodeError) as error:  # a file name that the locale lacks
+    except OSError as error:
         output.complain(why("command.failed", cause=str(error)))
     return 1
