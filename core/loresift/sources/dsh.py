@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from msgspec import Struct, field
 
 from loresift.env import Env
 from loresift.reason import Problem, Refusal
+from loresift.sources.records import dotted
 from loresift.storage import files
 
 PATCH_NAME = "cordis.patch.yml"
@@ -58,7 +58,7 @@ def plugin_row(env: Env, plugin: str) -> PluginRow:
         for row in rows:
             if plugin in (row.get("id"), row.get("name")):
                 enabled = row.get("disabled") is not True
-                values = dict(_flatten(row.get("config")))
+                values = dict(dotted(row.get("config")))
                 config |= values
                 origins |= dict.fromkeys(values, str(path))
     return PluginRow(enabled, config, origins, tuple(problems))
@@ -127,11 +127,3 @@ def _rows(text: str, path: str) -> list[dict[str, Any]] | Problem:
 
 def _mappings(value: object) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def _flatten(config: object) -> Iterator[tuple[str, Any]]:
-    for key, value in config.items() if isinstance(config, dict) else ():
-        if isinstance(value, dict):
-            yield from ((f"{key}.{inner}", item) for inner, item in value.items())
-        else:
-            yield str(key), value

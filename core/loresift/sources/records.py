@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -67,11 +67,21 @@ class SettingsTable(Record):
         return self._user.lock()
 
     def read(self) -> Mapping[str, Any]:
-        return self._user.table(*self._names)
+        return dict(dotted(self._user.table(*self._names)))
 
     def plan(self, values: Mapping[str, Any], now: int, actor: Actor) -> RecordPlan:
         check_settings(self._fields, values)
-        return RecordPlan(values, [self._user.plan(self._names, values)])
+        by_path = {(*self._names, *name.split(".")): value for name, value in values.items()}
+        return RecordPlan(values, [self._user.plan(by_path)])
+
+
+def dotted(table: object) -> Iterator[tuple[str, Any]]:
+    """The values of nested tables, under their keys joined by dots."""
+    for key, value in table.items() if isinstance(table, dict) else ():
+        if isinstance(value, dict):
+            yield from ((f"{key}.{inner}", item) for inner, item in value.items())
+        else:
+            yield str(key), value
 
 
 def check_settings(fields: Sequence[Field], values: Mapping[str, Any]) -> None:

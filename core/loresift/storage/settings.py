@@ -48,20 +48,20 @@ class UserSettings:
     def lock(self) -> AbstractContextManager[None]:
         return os_lock(self.state_dir / "settings.lock")
 
-    def plan(self, names: Sequence[str], values: Mapping[str, Any]) -> FileWrite:
-        """The write that sets keys of one table, keeping comments. None removes a key."""
+    def plan(self, values: Mapping[tuple[str, ...], Any]) -> FileWrite:
+        """The write that sets keys by their paths, keeping comments. None removes a key."""
         import tomlkit
 
         if problem := self.problem:
             raise Refusal.because(problem.reason)
         before = files.read_bytes(self.path)
         document = tomlkit.parse((before or b"").decode("utf-8-sig"))
-        table: Any = document
-        for depth, name in enumerate(names, 1):
-            if not isinstance(table.get(name), dict):
-                table[name] = tomlkit.table(is_super_table=depth < len(names))
-            table = table[name]
-        for key, value in values.items():
+        for (*path, key), value in values.items():
+            table: Any = document
+            for depth, name in enumerate(path, 1):
+                if not isinstance(table.get(name), dict):
+                    table[name] = tomlkit.table(is_super_table=depth < len(path))
+                table = table[name]
             if value is None:
                 table.pop(key, None)
             else:
@@ -74,7 +74,8 @@ class UserSettings:
         try:
             with self.lock():
                 files.make_folders(self.path.parent, 0o700)
-                Landing([self.plan(names, values)]).land()
+                write = self.plan({(*names, key): value for key, value in values.items()})
+                Landing([write]).land()
         except Raced:
             raise Refusal("write.raced", path=str(self.path)) from None
         except OSError as error:

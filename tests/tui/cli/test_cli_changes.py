@@ -230,3 +230,15 @@ def test_the_preview_names_lore_settings_that_have_no_effect(cli):
     (preview,) = cli.json("preview")
     assert preview["budget"] == 16_384
     assert "maxInjectBytes" in preview["notes"][-2] and "maxentrybytes" in preview["notes"][-1]
+
+
+def test_a_nested_setting_that_was_typed_by_hand_is_changed_where_it_stands(cli):
+    cli.json("add", FACT)
+    path = UserSettings(Env.of_user()).path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(b"[lore]\nautoExtract.everyNTurns = 4\n")
+    cli("settings", "autoExtract.everyNTurns", "6")
+    assert path.read_bytes() == b"[lore]\nautoExtract.everyNTurns = 6\n"
+    assert "\t1\tdefault" in cli("settings", "autoExtract.everyNTurns", "--reset").out
+    cli("undo")
+    assert path.read_bytes() == b"[lore]\nautoExtract.everyNTurns = 6\n"

@@ -10,7 +10,7 @@ from loresift.env import Env
 from loresift.fields import Field, Setting
 from loresift.reason import Problem, why
 from loresift.sources.dsh import plugin_row
-from loresift.sources.records import valid_settings
+from loresift.sources.records import dotted, valid_settings
 from loresift.storage.settings import UserSettings
 
 PLUGIN = "dsh-dhe-lore"
@@ -48,11 +48,7 @@ class LoreSettings(Struct, frozen=True):
 def read_settings(env: Env, user: UserSettings) -> LoreSettings:
     row = plugin_row(env, PLUGIN)
     theirs = valid_settings(FIELDS, row.config)
-    # TOML reads a bare dotted key as a nested table.
-    nested = {
-        f"autoExtract.{key}": value for key, value in user.table(TABLE, "autoExtract").items()
-    }
-    table = {**nested, **user.table(TABLE)}
+    table = dict(dotted(user.table(TABLE)))
     ours = valid_settings(FIELDS, table)
     listed = {}
     for field in FIELDS:
@@ -76,6 +72,6 @@ def read_settings(env: Env, user: UserSettings) -> LoreSettings:
     ignored += [
         Problem(str(user.path), why("lore.setting-unknown", name=name, path=str(user.path)))
         for name in table
-        if name not in listed and name != "autoExtract"
+        if name not in listed
     ]
     return LoreSettings(listed, row.problems, tuple(ignored))
