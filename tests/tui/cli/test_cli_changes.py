@@ -242,3 +242,14 @@ def test_a_nested_setting_that_was_typed_by_hand_is_changed_where_it_stands(cli)
     assert "\t1\tdefault" in cli("settings", "autoExtract.everyNTurns", "--reset").out
     cli("undo")
     assert path.read_bytes() == b"[lore]\nautoExtract.everyNTurns = 6\n"
+
+
+def test_marking_an_entry_as_replaced_names_that_entry(cli, source):
+    old = cli.json("add", FACT, "--source", source)
+    new = cli.json("add", "It moved behind the VPN")
+    assert f"Saved “{FACT}”" in cli("update", old["id"], "--superseded-by", new["id"]).out
+
+
+def test_the_need_for_a_restart_is_said_once(cli):
+    cli.json("add", FACT, "--source", "memoir")
+    assert cli("settings", "language", "en").err.lower().count("restart") == 1

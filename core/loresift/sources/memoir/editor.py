@@ -126,6 +126,7 @@ class MemoirEditor(Editor[MemoirSnapshot]):
         item = self._own(new)
         links = clean_list([*item.get("supersedes", ()), old.id])
         LINKS.check(links)
+        self.touch(old.id)  # first, as history names a step by its first entry
         self._put(new.id, normalize({**item, "supersedes": links}, self.now))
         self._mark_superseded([old.id])
         return self._entries[old.id]

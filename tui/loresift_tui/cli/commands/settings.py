@@ -75,8 +75,6 @@ def _change(project: Project, found: list[Listed], typed: str | None) -> int:
     )
     if moves := say_moves(outcome.moves):
         note(" · ".join(moves))
-    if outcome.step and setting.needs_restart:
-        note(_("The plugin takes this up once it is restarted."))
     return report_trouble(outcome)
 
 
