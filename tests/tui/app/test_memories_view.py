@@ -250,3 +250,22 @@ async def test_a_search_of_no_documents_says_how_to_get_one(world, shop):
     async with running(world) as ui:
         await ui.press("D")
         assert "no documents yet. On a memory, w writes" in ui.words
+
+
+async def test_tags_are_not_asked_for_where_the_format_has_none(world):
+    world.write(".claude/agent-memory/tester/MEMORY.md", "- Use port 81 for the tests.\n")
+    async with running(world) as ui:
+        await ui.press("t")
+        assert not ui.in_dialog
+        assert "can't be given tags" in ui.screen
+
+
+async def test_an_entry_that_must_be_imported_names_the_key(world):
+    log = "# 项目持久记忆 Project Memory\n\n## 工作记录 Work Log\n\n"
+    lines = (f"- [2026-03-0{n} 10:00] [工作记录] Ports — Use port 8{n}.\n" for n in (1, 2))
+    world.write("PROJECT_MEMORY.md", log + "".join(lines))
+    async with running(world) as ui:
+        assert "x imports it" in ui.words
+        await ui.press("asterisk", "x")
+        assert "2 of 2 reach the agent" in ui.screen
+        assert not ui.view.marked

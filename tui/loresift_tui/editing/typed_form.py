@@ -19,7 +19,7 @@ from loresift_tui.i18n import N_, _
 from loresift_tui.keys import key
 from loresift_tui.screens.dialogs import Choice, Dialog
 from loresift_tui.session import flow, session_of
-from loresift_tui.text.spans import Span, para, spread
+from loresift_tui.text.spans import Span, para, spread, width_of
 from loresift_tui.widgets.bars import Bar, Item
 from loresift_tui.wording import say
 from loresift_tui.wording.amounts import amount, share
@@ -112,6 +112,8 @@ class TypedForm(Dialog[Outcome], Generic[T]):
             count = [(_("too long:") + " " + words, "bad strong") if over else (words, "muted")]
         waiting = self._saving and self._session.progress
         news = (_("Saving") + "…", "accent") if waiting else (self._trouble, "warn")
+        if width_of([news, *count]) >= width:
+            count = []
         return [Item(spread([news], count, width))]
 
     def action_move(self, step: int) -> None:

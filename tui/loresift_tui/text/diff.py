@@ -8,12 +8,14 @@ from collections.abc import Iterable, Iterator
 from rapidfuzz.distance import Indel
 
 from loresift_tui.safe_text import one_line, shown
-from loresift_tui.text.spans import BLANK, Para, Span, para
+from loresift_tui.text.spans import BLANK, Para, Span, fit, para
 
 _WORD = re.compile(r"[A-Za-z0-9_]+|\s+|.", re.DOTALL)
 _MOST_WORDS = 4_000
 _MOST_LINES = 20_000
 _AROUND = 2
+_WIDEST_AROUND = 64
+"""Long lines around a change would push it out of sight."""
 
 
 def word_diff(old: str, new: str) -> tuple[list[Span], list[Span]]:
@@ -45,13 +47,14 @@ def line_diff(old: str, new: str) -> Iterator[Para]:
 
 def diffs(changed: Iterable[tuple[str, str | None, str | None]]) -> Iterator[Para]:
     """Named texts before and after, where None stands for absent."""
-    for name, before, after in changed:
-        yield from (BLANK, para(one_line(name), "heading"))
+    for number, (name, before, after) in enumerate(changed):
+        yield from [BLANK] * bool(number)
+        yield para(one_line(name), "heading")
         yield from line_diff(before or "", after or "")
 
 
 def _unchanged(line: str) -> Para:
-    return Para([(line, "muted")], [("  ", "")])
+    return Para(fit([(line, "muted")], _WIDEST_AROUND), [("  ", "")])
 
 
 def _change(removed: list[str], added: list[str]) -> Iterator[Para]:

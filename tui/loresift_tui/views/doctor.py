@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import islice
 
 from loresift.change import Change
 from loresift.doctor import next_fixes
@@ -113,8 +112,8 @@ class Doctor(ListView[Row]):
         if found.fix:
             does = _("makes this change, which can be undone:")
             yield Para([(does, "muted")], [(key_for("doctor.fix") + " ", "key")])
-            yield from islice(change, 1, None)  # without the blank line before it
-        else:
+            yield from change
+        elif found.path not in say(found.reason):
             yield Para([(one_line(self._short(found.path)), "faint")], [("  ", "")])
         yield from entry_names(self.project, [(found.store, id) for id in found.ids])
 

@@ -125,7 +125,7 @@ class EntryView(ListView[T]):
         entries = [entry for entry in self.targets() if verb in self._verbs(entry)]
         if not entries:
             return self.session.say(_("“{verb}” doesn't apply here").format(verb=name_of(verb)))
-        if verb == RETIRE:
+        if verb == RETIRE or (verb not in _COMMON_VERBS and len(entries) > 1):
             self.leaving(entries)
         outcome = await self.session.apply([Act(entry.store, entry.id, verb) for entry in entries])
         if verb != RETIRE and len(entries) == 1:
@@ -158,10 +158,12 @@ class EntryView(ListView[T]):
     async def action_tag(self) -> None:
         from loresift_tui.screens.dialogs import Prompt
 
-        entries = self.targets()
+        entries = [entry for entry in self.targets() if self._takes_tags(entry)]
+        if not entries:
+            return self.session.say(_("This can't be given tags"))
         advice = _("Tags to add, with commas between. A minus removes one: db, -draft")
         if not (typed := split_list(await Prompt(_("Tags"), advice).ask() or "")):
-            return
+            return None
         removed = {tag[1:].strip().casefold() for tag in typed if tag.startswith("-")}
         added = [tag for tag in typed if not tag.startswith("-")]
         changes: list[Change] = []
@@ -170,6 +172,7 @@ class EntryView(ListView[T]):
             tags = tuple(dict.fromkeys([*kept, *added]))
             changes.append(Update(entry.store, entry.id, {"tags": tags}, entry))
         await self.session.apply(changes, "tag")
+        return None
 
     @flow()
     async def action_copy(self, by_hand: bool = False) -> None:
@@ -183,6 +186,9 @@ class EntryView(ListView[T]):
             show_for_selecting(self, text)
         else:
             await copy(self, text)
+
+    def _takes_tags(self, entry: Entry) -> bool:
+        return any(field.name == "tags" for field in self.project.store(entry.store).fields(entry))
 
     def _verbs(self, entry: Entry) -> Sequence[str]:
         return self.project.store(entry.store).verbs(entry)

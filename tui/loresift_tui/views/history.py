@@ -13,7 +13,7 @@ from loresift_tui.keys import key
 from loresift_tui.past import changed_texts, what, who
 from loresift_tui.session import flow
 from loresift_tui.text.diff import diffs
-from loresift_tui.text.spans import Line, Para, para, spread
+from loresift_tui.text.spans import BLANK, Line, Para, para, spread
 from loresift_tui.views.base import ListView, entitle
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording.amounts import short_age
@@ -68,4 +68,5 @@ class History(ListView[Past]):
 def _page(past: Past, texts: Iterable[tuple[str, str | None, str | None]]) -> Iterator[Para]:
     when = to_datetime(past.step.time).astimezone().strftime("%Y-%m-%d %H:%M:%S")
     yield para(f"{when} · {who(past.step)}", "muted")
+    yield BLANK
     yield from diffs(texts)

@@ -147,7 +147,9 @@ class Memories(DocumentView[Row]):
         self.page.show(text, keep_scroll=keep_scroll)
         store = store or self.session.store or next(iter(project.stores), None)
         self.session.look_at(store)
-        return entitle(self.page, store_label(project, store) if store else "")
+        # A title of the entry's own would redraw the whole pane on every move of the cursor.
+        title = _("Stored in {store}").format(store=store_label(project, store)) if store else ""
+        return entitle(self.page, title if row else "")
 
     def entries_under(self, row: Row) -> Sequence[Entry]:
         return row.entries if isinstance(row, Group) else super().entries_under(row)

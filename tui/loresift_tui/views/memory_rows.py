@@ -39,7 +39,8 @@ def problem_page(problems: Sequence[Problem]) -> Iterator[Para]:
     for problem in problems:
         yield Para([(say_problem(problem), "")], [("✗ ", "bad")])
         yield BLANK
-    yield para(_("A file that can't be read is left untouched. Doctor says more."), "muted")
+    advice = _("A file that can't be read is left untouched. Mend it, and it shows here at once.")
+    yield para(advice, "muted")
 
 
 def group_page(project: Project, group: Group) -> Iterator[Para]:
