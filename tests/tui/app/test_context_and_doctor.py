@@ -160,3 +160,11 @@ async def test_doctor_names_each_store_and_shows_a_fix_on_a_small_screen(world):
         assert "! planner YAML cuts" in ui.screen
         assert "! tester YAML cuts" in ui.screen
         assert '+ description: "See bug #4"' in ui.screen
+
+
+async def test_the_footer_of_context_follows_the_cursor(world, crowded):
+    async with running(world, size=(140, 40)) as ui:
+        await ui.press("3", "j")
+        assert "p pin" in ui.screen
+        await ui.press("k")
+        assert "p pin" not in ui.screen

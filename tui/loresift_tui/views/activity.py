@@ -55,7 +55,8 @@ class Activity(ListView[Place]):
             for table in tables
             for number in range(-2, len(table.report.rows) or -1)
         ]
-        self.list.show(rows)
+        first = next((at for at, place in enumerate(rows[:4]) if place.row), 0)
+        self.list.show(rows, cursor=None if self.list.rows else first)
         entitle(self.list, _("Activity"))
         self.read_current(keep_scroll=True)
 
@@ -70,7 +71,8 @@ class Activity(ListView[Place]):
             text = row_page(self.project, report, row, self._keys())
             return self.page.show(text, keep_scroll=keep_scroll)
         notes = [para(say(note)) for note in report.notes]
-        return self.page.show(notes or [para(_("Nothing yet."), "muted")] * (not report.rows))
+        advice = _("Go down to a row to read it.") if report.rows else _("Nothing yet.")
+        return self.page.show(notes or [para(advice, "muted")])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return bool(self._keys()) if action == "go" else super().check_action(action, parameters)

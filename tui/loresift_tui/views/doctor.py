@@ -102,7 +102,11 @@ class Doctor(ListView[Row]):
         )
 
     def _short(self, path: str) -> str:
-        return path.removeprefix(f"{self.project.root}{os.sep}")
+        """From its store's name on, as a store may lie deep in the home folder."""
+        for store in self.project.stores:
+            if path.startswith(folder := f"{store.source.path}{os.sep}"):
+                return f"{store_label(self.project, store)}: {path.removeprefix(folder)}"
+        return path
 
     def _page(self, found: Diagnosis, change: Iterable[Para]) -> Iterator[Para]:
         """The change comes early, to be in sight on a small screen."""
@@ -114,7 +118,7 @@ class Doctor(ListView[Row]):
             yield Para([(does, "muted")], [(key_for("doctor.fix") + " ", "key")])
             yield from change
         elif found.path not in say(found.reason):
-            yield Para([(one_line(self._short(found.path)), "faint")], [("  ", "")])
+            yield Para([(one_line(found.path), "faint")], [("  ", "")])
         yield from entry_names(self.project, [(found.store, id) for id in found.ids])
 
     def _paint(self, row: Row, width: int) -> Line:

@@ -85,8 +85,11 @@ class EntryView(ListView[T]):
 
     def on_row_list_moved(self, message: RowList.Moved) -> None:
         if self._offered != self.has_targets():
-            self._offered = not self._offered
             self.refresh_bindings()
+
+    def refresh_bindings(self) -> None:
+        self._offered = self.has_targets()
+        super().refresh_bindings()
 
     @flow()
     async def action_edit(self, external: bool = False) -> None:

@@ -8,7 +8,7 @@ from loresift.entry import Key
 from loresift.project import Project
 from loresift.report import Cell, Report, Row
 from loresift_tui.i18n import _
-from loresift_tui.safe_text import one_line, shown_label
+from loresift_tui.safe_text import covered, credentials_in, one_line, shown_label
 from loresift_tui.text.diff import line_diff
 from loresift_tui.text.markdown import plain
 from loresift_tui.text.spans import BLANK, Para, fit, para, spread, width_of
@@ -27,12 +27,14 @@ def fact_page(report: Report) -> Iterator[Para]:
 def row_page(project: Project, report: Report, row: Row, keys: Sequence[Key]) -> Iterator[Para]:
     yield from _facts(list(zip(map(say, report.columns), row.cells, strict=False)))
     yield from entry_names(project, keys)
+    secrets = credentials_in(filter(None, map(project.get, keys)))
+    text = covered(row.text, secrets)
     if row.versus is not None and row.versus != row.text:
         yield from (BLANK, para(_("How today's text differs"), "heading"))
-        yield from line_diff(row.text, row.versus)
-    if row.text:
+        yield from line_diff(text, covered(row.versus, secrets))
+    if text:
         yield from (BLANK, para(_("Text"), "heading"))
-        yield from plain(row.text)
+        yield from plain(text)
 
 
 def entry_names(project: Project, keys: Sequence[Key], most: int = 500) -> Iterator[Para]:
