@@ -57,6 +57,8 @@ def find_all_stores(env: Env, user: UserSettings, start: Path, names: Sequence[s
         for name in names
         for source in load_format(name).discover(env, user, root)
     ]
+    if os.path.isdir(start):
+        known += (s for name in names for s in load_format(name).open_folder(env, user, start))
     sources = _unique(source for source in (*beside, *known) if source.format in names)
     return Found("all", start, sorted(sources, key=lambda source: source.project))
 

@@ -158,3 +158,24 @@ def test_a_load_keeps_what_has_not_changed_and_the_cache_agrees(memory):
     assert (
         type(source)(source.env, source.user, source.site).recall().entries == memory.store.entries
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "code"),
+    [
+        ("rule.MD", "Prices are cents.\n", "file.wrong-extension"),
+        ("rule.md.txt", "Prices are cents.\n", "file.wrong-extension"),
+        ("rule.md", "---\rname: rule\r---\rPrices are cents.\r", "file.cr-line-ends"),
+    ],
+)
+def test_a_topic_that_was_saved_oddly_is_named_and_hides_no_other(memory, name, text, code):
+    memory.write(name, text)
+    memory.fill("- [A](a.md) — x\n", "a")
+    assert [problem.reason.code for problem in memory.project.problems()] == [code]
+    assert list(memory.store.entries) == ["a"]
+
+
+def test_all_projects_include_the_folder_that_was_opened(world):
+    world.write("copy/MEMORY.md", "## Prices\nThey are cents.\n")
+    entries = world.open(world.root / "copy", all_projects=True).entries()
+    assert [entry.title for entry in entries] == ["Prices"]

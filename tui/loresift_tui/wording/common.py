@@ -21,6 +21,7 @@ MESSAGES = {
     "field.too-many": N_("An entry here can have at most {limit} {field:name}."),
     "field.unsupported": N_("This {format} entry has no {field:name}. It has: {fields}."),
     "field.wrong-type": N_("The {field:name} can't be “{value}”."),
+    "file.wrong-extension": N_("{path} is skipped. Rename it to end in .md, in lower case."),
     "file.cr-line-ends": N_("{path} ends its lines with CR alone. Save it with LF or CRLF."),
     "file.empty": N_("{path} is empty."),
     "file.merge-conflict": N_("{path} has merge conflict markers at line {line}."),

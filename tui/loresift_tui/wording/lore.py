@@ -45,7 +45,6 @@ MESSAGES = {
     "lore.superseded": N_("Not sent: it is superseded."),
     "lore.title-line": N_("Only its title is sent: newer entries leave no room for the body."),
     "lore.titles-only": N_("Only its title is sent, as injectSummaryOnly is on."),
-    "lore.wrong-extension": N_("{path} is skipped. Rename it to end in .md, in lower case."),
 }
 
 NAMES = {"stale": N_("stale"), "folder": N_("folder")}

@@ -10,13 +10,13 @@ from loresift.change import REDACTED
 from loresift.reason import Problem
 from loresift.sources.claude.sheet import Sheet
 from loresift.sources.claude.topics import Topics
+from loresift.sources.markdown_files import was_read
 from loresift.storage import files
 from loresift.storage.files import FileWrite
 from loresift.storage.scrub import scrub, scrub_bytes
 
 _IN_A_NAME = REDACTED.strip("[]")
 _SHORTEST_WHOLE, _SHORTEST_PART = 8, 6
-_READ_BUT_NOT_PARSED = ("front-matter.", "file.merge-conflict", "file.not-utf8", "claude.index")
 
 
 def redact_entries(topics: Topics, sheet: Sheet, secrets: Sequence[str]) -> None:
@@ -64,7 +64,7 @@ def redact_unparsed(problems: Iterable[Problem], secrets: Sequence[str]) -> list
     """Files that we may not read stay unread."""
     writes = []
     for problem in problems:
-        if problem.reason.code.startswith(_READ_BUT_NOT_PARSED):
+        if was_read(problem, "claude.index"):
             data = files.read_bytes(problem.path)
             writes.append(FileWrite(Path(problem.path), data, data and scrub_bytes(data, secrets)))
     return writes

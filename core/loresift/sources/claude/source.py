@@ -23,6 +23,7 @@ from loresift.sources.claude.links import Names
 from loresift.sources.claude.settings import config_folder, read_settings
 from loresift.sources.claude.snapshot import UNLISTED, ClaudeSnapshot, Index, join
 from loresift.sources.lines import first_line
+from loresift.sources.markdown_files import is_markdown, markdown_text
 from loresift.storage import files
 from loresift.storage.folder import EntryFolder, Progress
 from loresift.storage.settings import UserSettings
@@ -193,13 +194,14 @@ class ClaudeSource(Source[ClaudeSnapshot]):
         from loresift.sources.claude.topic_file import parse
 
         path, time = self.folder.path(name), status.st_mtime_ns // 1_000_000
-        return parse(files.decode(data, path), path, self.key, name.removesuffix(".md"), time)
+        return parse(markdown_text(data, path), path, self.key, name.removesuffix(".md"), time)
 
     def _read_index(self) -> _IndexFile:
         path = self.index_path
         try:
             self.check_inside(path)
-            text = files.read_text(path)
+            data = files.read_bytes(path)
+            text = None if data is None else markdown_text(data, str(path))
             if text is not None and text.count("\n") > index.MAX_LINES:
                 raise Refusal("claude.index-too-long", path=str(path), limit=index.MAX_LINES)
             return _IndexFile(text, 0 if text is None else os.stat(path).st_mtime_ns // 1_000_000)
@@ -256,7 +258,7 @@ def is_note(entry: Entry) -> bool:
 
 
 def is_topic(name: str) -> bool:
-    return name.endswith(".md") and name != index.NAME and not _is_hidden(name)
+    return is_markdown(name) and name != index.NAME and not _is_hidden(name)
 
 
 def _is_hidden(name: str) -> bool:

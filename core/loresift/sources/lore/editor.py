@@ -18,6 +18,7 @@ from loresift.sources.editor import Editor
 from loresift.sources.lines import clean_body, first_line, title_follows
 from loresift.sources.lore import entry_file
 from loresift.sources.lore.snapshot import ID, STALE, LoreSnapshot, by_id, rank
+from loresift.sources.markdown_files import was_read
 from loresift.storage import files
 from loresift.storage.files import FileWrite
 from loresift.storage.scrub import is_named_after, scrub, scrub_bytes
@@ -26,13 +27,6 @@ from loresift.units import well_formed
 if TYPE_CHECKING:
     from loresift.sources.lore.source import LoreSource
 
-_READ_BUT_NOT_PARSED = (
-    "lore.",
-    "front-matter.",
-    "file.merge-conflict",
-    "file.not-utf8",
-    "file.cr-line-ends",
-)
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
@@ -132,7 +126,7 @@ class LoreEditor(Editor[LoreSnapshot]):
         for problem in self.base.problems:
             name = os.path.basename(problem.path)
             # Files that don't parse can hold it too; those that we may not read stay unread.
-            if problem.reason.code.startswith(_READ_BUT_NOT_PARSED):
+            if was_read(problem, "lore."):
                 self._wanted[name] = scrub_bytes(self._content(name) or b"", secrets), _Place(name)
 
     def writes(self) -> Sequence[FileWrite]:

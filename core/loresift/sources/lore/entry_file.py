@@ -31,8 +31,6 @@ def parse(text: str, path: str, store: str, file_time: int) -> Entry:
     if not ID.fullmatch(id):
         if not text.strip():
             raise Refusal("file.empty", path=path)
-        if "\r" in text and "\n" not in text:
-            raise Refusal("file.cr-line-ends", path=path)
         if not id:
             raise Refusal("lore.no-id", path=path)
         raise Refusal("lore.bad-id", path=path, id=id[:80])

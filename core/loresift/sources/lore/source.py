@@ -19,6 +19,7 @@ from loresift.sources.base import AnySource, Format, Source, Traits, find_root
 from loresift.sources.lines import first_line
 from loresift.sources.lore import injection, settings
 from loresift.sources.lore.snapshot import MAX_REFS, STALE, STATUSES, LoreSnapshot, by_id, rank
+from loresift.sources.markdown_files import is_markdown, markdown_text
 from loresift.sources.records import Record, SettingsTable
 from loresift.storage import files
 from loresift.storage.folder import EntryFolder, Progress
@@ -146,9 +147,7 @@ class LoreSource(Source[LoreSnapshot]):
 
     def _parse(self, name: str, data: bytes, status: os.stat_result) -> Entry:
         path, time = self.folder.path(name), status.st_mtime_ns // 1_000_000
-        if not name.endswith(".md"):
-            raise Refusal("lore.wrong-extension", path=path)
-        return self._parse_text(files.decode(data, path), path, self.key, time)
+        return self._parse_text(markdown_text(data, path), path, self.key, time)
 
     def _current(self, changed: bool, unreadable: Reason | None) -> LoreSnapshot:
         old, in_force = self._snapshot, settings.read_settings(self.env, self.user)
@@ -193,9 +192,8 @@ class LoreFormat(Format):
 
 
 def _is_meant_as_entry(name: str) -> bool:
-    """Also as editors name a file on saving it, so that it is reported and not passed over."""
     is_editors_own = name.startswith((".#", "._"))
-    return name.lower().endswith((".md", ".markdown", ".md.txt")) and not is_editors_own
+    return is_markdown(name) and not is_editors_own
 
 
 def _looks_like_a_store(folder: Path) -> bool:
