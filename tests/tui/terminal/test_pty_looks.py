@@ -67,7 +67,7 @@ def test_a_locale_without_utf8_gets_straight_ascii_and_may_send_any_byte(world, 
 
 
 def test_chinese_is_read_and_typed_in_gbk(shop):
-    terminal = shop.start(PYTHONIOENCODING="gbk", encoding="gbk")
+    terminal = shop.start(PYTHONIOENCODING="gbk", LC_ALL="C", encoding="gbk")
     assert "生成的代码" in terminal.raw.decode("gbk")
     terminal.send("e", "整数", ctrl("s"))
     terminal.until(lambda: "The column is an integer.整数" in shop.bodies)

@@ -38,8 +38,8 @@ class Traits(NamedTuple):
 
 
 def _encoding() -> str:
+    encoding = codecs.lookup(sys.stdout.encoding).name
     # Python puts UTF-8 in place of the C locale, and of one that isn't installed.
-    locale = os.environ.get("LC_ALL") or os.environ.get("LANG")
-    if sys.flags.utf8_mode and locale and "utf" not in locale.lower():
-        return "ascii"
-    return codecs.lookup(sys.stdout.encoding).name
+    locale = os.environ.get("LC_ALL") or os.environ.get("LANG") or "utf-8"
+    is_stand_in = encoding == "utf-8" and sys.flags.utf8_mode and "utf" not in locale.lower()
+    return "ascii" if is_stand_in else encoding
