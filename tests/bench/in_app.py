@@ -125,7 +125,7 @@ def _searching(app, sample):
         times += map(app.do, query)
         erase(query)
     yield "app.search", p95(times)
-    query = f"origin:tool age:>30d {first[:2]}"
+    query = f"-origin:auto age:>30d {first[:2]}"
     yield "app.filter", p95(list(map(app.do, query)))
     assert not re.search(r"\b0 matches", app.text), app.text
 
