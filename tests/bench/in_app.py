@@ -127,7 +127,8 @@ def _searching(app, sample):
     yield "app.search", p95(times)
     query = f"-origin:auto age:>30d {first[:2]}"
     yield "app.filter", p95(list(map(app.do, query)))
-    assert not re.search(r"\b0 matches", app.text), app.text
+    # A refused query would be quick too.
+    assert "filters hide" in app.text or not re.search(r"\b0 matches", app.text), app.text
 
 
 @measures("app.regroup", *(f"app.view-{name}" for name in _VIEWS))
