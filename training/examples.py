@@ -1,7 +1,5 @@
 """The labelled projects, and the rows that the model learns from them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path

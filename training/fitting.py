@@ -1,7 +1,5 @@
 """Fitting the two parts of the model with scikit-learn, and writing them as plain numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -19,8 +17,8 @@ NETWORKS, HIDDEN = 4, 10
 SMALLEST_WEIGHT = 4
 SMOOTHING = 4
 
-TextRows = Sequence[tuple[set[str], str]]
-PairRows = Sequence[tuple[list[float], str]]
+type TextRows = Sequence[tuple[set[str], str]]
+type PairRows = Sequence[tuple[list[float], str]]
 
 
 def fit_text(projects: Sequence[TextRows]) -> TextModel:

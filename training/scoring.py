@@ -1,7 +1,5 @@
 """Precision and recall of findings against labels."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from loresift.review.finding import REASONS, Finding

@@ -1,7 +1,5 @@
 """Train the review model on projects/, and report how it does on projects that it has not seen."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Changes as values, and the record of what they did."""
 
-from __future__ import annotations
-
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -70,7 +68,7 @@ class Redact(Struct, frozen=True):
     secrets: tuple[str, ...]
 
 
-Change = Add | Update | Forget | Act | Supersede | SetRecord | Redact
+type Change = Add | Update | Forget | Act | Supersede | SetRecord | Redact
 
 
 def replace_file(store: str, path: object, old: str | None, new: str | None) -> SetRecord:

@@ -1,13 +1,11 @@
 """A memory, in the one shape that every format is read into."""
 
-from __future__ import annotations
-
 from typing import Any, Literal
 
 from msgspec import Struct, field
 
-Origin = Literal["tool", "auto", "unknown"]
-Key = tuple[str, str]
+type Origin = Literal["tool", "auto", "unknown"]
+type Key = tuple[str, str]
 """(store key, id): an id alone is not unique."""
 
 ACTIVE = "active"

@@ -1,13 +1,12 @@
 """The machine as the core is handed it: folders, variables and a clock."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from msgspec import Struct
+lazy from platformdirs import PlatformDirs
 
 
 def _wall_clock() -> int:
@@ -26,8 +25,6 @@ class Env(Struct, frozen=True):
 
     @classmethod
     def of_user(cls) -> Env:
-        from platformdirs import PlatformDirs
-
         dirs = PlatformDirs("loresift", appauthor=False)
         # Hosts strip XDG_RUNTIME_DIR from some of their children, yet hook, tool and app must
         # agree on the folder; and its usual fallback, /tmp, is shared with other users.

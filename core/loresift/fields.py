@@ -1,7 +1,5 @@
 """What a source declares about a field, from which forms, options and checks follow."""
 
-from __future__ import annotations
-
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -9,7 +7,7 @@ from msgspec import Struct
 from loresift.reason import Reason, Refusal
 from loresift.units import utf8_size, utf16_size
 
-FieldType = Literal["line", "text", "list", "choice", "integer", "number", "flag"]
+type FieldType = Literal["line", "text", "list", "choice", "integer", "number", "flag"]
 
 _TRUE = frozenset({"true", "yes", "y", "on", "1"})
 _FALSE = frozenset({"false", "no", "n", "off", "0"})

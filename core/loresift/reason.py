@@ -1,13 +1,10 @@
 """Reasons and errors, as codes with parameters. Their wording lives in the front end."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct, field
 
-if TYPE_CHECKING:
-    from loresift.entry import Entry
+lazy from loresift.entry import Entry
 
 
 class Reason(Struct, frozen=True):

@@ -1,7 +1,5 @@
 """What a source has to say about a store, in shapes that any front end can show."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from msgspec import Struct
@@ -9,7 +7,7 @@ from msgspec import Struct
 from loresift.change import Change
 from loresift.reason import Reason
 
-Severity = Literal["error", "warning", "note"]
+type Severity = Literal["error", "warning", "note"]
 
 
 class Moment(Struct, frozen=True):
@@ -18,7 +16,7 @@ class Moment(Struct, frozen=True):
     time: int
 
 
-Cell = str | int | float | Reason | Moment | None
+type Cell = str | int | float | Reason | Moment | None
 
 
 class Row(Struct, frozen=True):

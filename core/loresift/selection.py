@@ -1,7 +1,5 @@
 """What an agent is told, and why."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Literal
 
@@ -11,7 +9,7 @@ from loresift.entry import Entry
 from loresift.reason import Reason
 from loresift.units import Unit
 
-Injection = Literal["full", "partial", "on-demand", "none"]
+type Injection = Literal["full", "partial", "on-demand", "none"]
 
 HOST_CAPS: Mapping[str, int | None] = {"claude": 10_000, "dsh": 64_000, "codex": None}
 """The most UTF-16 units that each host takes from a hook, tightest first."""

@@ -1,13 +1,13 @@
 """Times and sizes. A time is always whole milliseconds since the Unix epoch."""
 
-from __future__ import annotations
-
 import re
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Literal
 
-Unit = Literal["bytes", "characters", "tokens", "lines"]
+lazy from dateutil import parser
+
+type Unit = Literal["bytes", "characters", "tokens", "lines"]
 
 MINUTE = 60_000
 HOUR = 60 * MINUTE
@@ -41,13 +41,11 @@ def parse_time(text: str, *, guess: bool = True) -> int | None:
         except ValueError:
             moment = _typed_time(text[:100], guess)
         return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MILLISECOND
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return None
 
 
 def _typed_time(text: str, guess: bool) -> datetime:
-    from dateutil import parser
-
     def zone(name: str | None, offset: int | None) -> int:
         if name and offset is None and not guess:
             raise ValueError(name)

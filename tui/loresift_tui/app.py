@@ -1,7 +1,5 @@
 """Wires the session, the preferences and the main screen together."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Sequence

@@ -3,13 +3,12 @@
 Control characters are copied spelt out, as the text may well be pasted into a terminal.
 """
 
-from __future__ import annotations
-
 import contextlib
 import os
 import subprocess
 
 from textual.widget import Widget
+lazy import pyperclip
 
 from loresift_tui.cli.output import print_text
 from loresift_tui.i18n import _
@@ -43,13 +42,11 @@ def show_for_selecting(node: Widget, text: str) -> None:
 
 
 def _copy_locally(text: str) -> bool:
-    import pyperclip
-
     try:
         pyperclip.copy(text)
         # It doesn't notice when the program that it runs fails.
         return pyperclip.paste().split() == text.split()
-    except (pyperclip.PyperclipException, OSError, UnicodeError):
+    except pyperclip.PyperclipException, OSError, UnicodeError:
         return False
 
 

@@ -1,7 +1,5 @@
 """The doctor's diagnostics, with what only the layers above it know."""
 
-from __future__ import annotations
-
 from loresift.agent.activity import connected_hosts, last_extraction
 from loresift.doctor import diagnostics, fact
 from loresift.project import Project

@@ -1,15 +1,11 @@
 """The language of messages. Text is translated when it is shown, so it can change at any time."""
 
-from __future__ import annotations
-
 import gettext
 import locale
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from loresift.storage.settings import UserSettings
+lazy from loresift.storage.settings import UserSettings
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 

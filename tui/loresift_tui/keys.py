@@ -1,7 +1,5 @@
 """Keys are declared once, as bindings. The footer, the help and the palette all read them."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 from collections.abc import Mapping

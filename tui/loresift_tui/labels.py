@@ -1,7 +1,5 @@
 """Short names for a project and a store."""
 
-from __future__ import annotations
-
 from pathlib import PureWindowsPath
 
 from loresift.project import Project

@@ -1,15 +1,11 @@
 """Threads for the work that must not hold up the screen."""
 
-from __future__ import annotations
-
 import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from queue import SimpleQueue
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class Lane:
@@ -29,7 +25,7 @@ class Lane:
     def is_working(self) -> bool:
         return self._last is not None and not self._last.done()
 
-    def run(self, work: Callable[[], T]) -> asyncio.Future[T]:
+    def run[T](self, work: Callable[[], T]) -> asyncio.Future[T]:
         future: Future[T] = Future()
         self._queue.put((work, future))
         self._last = asyncio.wrap_future(future)

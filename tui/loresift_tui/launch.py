@@ -1,11 +1,9 @@
 """Starts the app in a process of its own, as quickly as can be."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys
-from typing import TYPE_CHECKING
+lazy import asyncio
 
 from loresift.project import Project
 from loresift_tui import i18n
@@ -16,8 +14,8 @@ from loresift_tui.safe_text import shown
 from loresift_tui.terminal import signals
 from loresift_tui.terminal.traits import Traits
 
-if TYPE_CHECKING:
-    from loresift_tui.app import Loresift
+# Textual reads the variables that `run_app` sets when it is imported.
+lazy from loresift_tui.app import Loresift
 
 
 def run_app(project: Project) -> int:
@@ -43,8 +41,6 @@ def run_app(project: Project) -> int:
             everywhere.recall(count)
             project = everywhere if everywhere.stores else project
 
-    from loresift_tui.app import Loresift
-
     traits = Traits.of_terminal()
     if not traits.can_show(i18n.LANGUAGES[i18n.language()]):
         i18n.set_language("en")
@@ -58,8 +54,6 @@ def run_app(project: Project) -> int:
 
 def _run_until_ended(app: Loresift) -> None:
     """A signal ends the app as quitting does: drafts stay, and a write in flight finishes."""
-    import asyncio
-
     loop = asyncio.new_event_loop()
 
     def end(number: int) -> None:

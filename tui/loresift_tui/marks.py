@@ -1,7 +1,5 @@
 """The sign and the words for how much of an entry reaches the agent."""
 
-from __future__ import annotations
-
 from loresift.selection import Injection
 from loresift_tui.i18n import N_
 

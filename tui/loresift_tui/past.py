@@ -1,7 +1,5 @@
 """A step of the history in words, and what it changed as texts to compare."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import Any
 

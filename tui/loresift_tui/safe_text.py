@@ -1,13 +1,14 @@
 """Stored text can hold escape sequences and bidi controls. A terminal must show them as text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from loresift.entry import Entry
+lazy from loresift.review import mask, masked
+lazy from loresift.review.masking import MASK, may_hold_secret
+lazy from loresift.review.secrets import find_secrets
 
 UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff"
@@ -31,8 +32,6 @@ def _spell(match: re.Match[str]) -> str:
 
 def shown(text: str) -> str:
     """A memory's text for a screen: `visible`, and with the values of credentials masked."""
-    from loresift.review import mask
-
     return visible(mask(text))
 
 
@@ -42,19 +41,13 @@ def shown_line(text: str) -> str:
 
 def shown_label(entry: Entry) -> str:
     """What to call an entry. Only its body may give away that its title holds a credential."""
-    from loresift.review import masked
-
     return shown_line(masked(replace(entry, body=entry.body[:2000])).label)
 
 
 def credentials(title: str, body: str) -> set[str]:
     """Their values, for `covered`: a layout may part a value from the title that gives it away."""
-    from loresift.review.masking import may_hold_secret
-
     if not may_hold_secret(text := f"{title}\n{body}"):
         return set()
-    from loresift.review.secrets import find_secrets
-
     return {text[secret.start : secret.end] for secret in find_secrets(text)}
 
 
@@ -63,8 +56,6 @@ def credentials_in(entries: Iterable[Entry]) -> set[str]:
 
 
 def covered(text: str, values: Iterable[str]) -> str:
-    from loresift.review.masking import MASK
-
     for value in sorted(values, key=len, reverse=True):
         text = text.replace(value, MASK)
     return text

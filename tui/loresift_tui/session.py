@@ -1,12 +1,11 @@
 """What every screen shares: the open project, the way to change it, and word of changes."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, cast
+lazy import traceback
 
 from textual.app import App
 from textual.dom import DOMNode
@@ -21,13 +20,8 @@ from loresift_tui.lanes import Lane
 from loresift_tui.safe_text import shown_line
 from loresift_tui.watcher import Watcher
 from loresift_tui.wording import say
-
-if TYPE_CHECKING:
-    from loresift_tui.app import Loresift
-
-T = TypeVar("T")
-N = TypeVar("N", bound=DOMNode)
-P = ParamSpec("P")
+lazy from loresift_tui.app import Loresift
+lazy from loresift_tui.wording.outcomes import outcome_wordings
 
 _TYPING_SECONDS = 0.12
 _SLOW_SECONDS = 0.25
@@ -90,13 +84,13 @@ class Session:
             self.run("write", lambda: self.project.user.save(["app"], {name: value}))
         )
 
-    def run(self, lane: str, work: Callable[[], T]) -> Awaitable[T]:
+    def run[T](self, lane: str, work: Callable[[], T]) -> Awaitable[T]:
         """Do work off the screen's thread, after the earlier work of that lane."""
         if lane not in self._lanes:
             self._lanes[lane] = Lane(lane)
         return self._lanes[lane].run(work)
 
-    async def run_long(
+    async def run_long[T](
         self, lane: str, label: str, work: Callable[[Callable[[int, int], None]], T]
     ) -> T:
         """Like `run`, for work that reports progress. It gives way to keys, loads and writes."""
@@ -122,7 +116,7 @@ class Session:
 
         return await self.run(lane, work_and_clear)
 
-    async def write(self, work: Callable[[], T]) -> T:
+    async def write[T](self, work: Callable[[], T]) -> T:
         """Writes run in the order asked for, and finish even if nobody waits any more."""
         loop = asyncio.get_running_loop()
         slow = loop.call_later(_SLOW_SECONDS, self._set_progress, (_("Saving"), 0, 0))
@@ -161,8 +155,6 @@ class Session:
         return self.report(await self.attempt(changes, label, atomic=atomic))
 
     def report(self, outcome: Outcome, done: str = "") -> Outcome:
-        from loresift_tui.wording.outcomes import outcome_wordings
-
         step = outcome.step
         can_undo = bool(step and step.undoable and not step.reverts)
         self.say(*outcome_wordings(outcome, done), can_undo=can_undo)
@@ -186,8 +178,6 @@ class Session:
 
     def survive(self) -> None:
         """A fault in one task must not take the whole app, and an open form, down with it."""
-        import traceback
-
         self.faults.append(trace := traceback.format_exc())
         if self.faults.count(trace) == 1:
             cause = shown_line(trace.strip().rpartition("\n")[2])
@@ -208,7 +198,7 @@ def session_of(node: DOMNode) -> Session:
     return cast("Loresift", node.app).session
 
 
-def flow(
+def flow[N: DOMNode, **P](
     *, latest: bool = False
 ) -> Callable[
     [Callable[Concatenate[N, P], Coroutine[Any, Any, object]]], Callable[Concatenate[N, P], None]

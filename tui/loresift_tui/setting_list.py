@@ -1,7 +1,5 @@
 """The settings that the app and the command line offer: each store's, then our own."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

@@ -1,17 +1,12 @@
 """Keeps the counts on the tabs and the badges on the rows up to date, in the background."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
 from loresift.entry import Key
 from loresift_tui.i18n import _
 from loresift_tui.session import Session
-
-if TYPE_CHECKING:
-    from loresift.review import Finding
+lazy from loresift.review import Finding
 
 _MOST_ENTRIES = 20_000
 """A larger project is reviewed and examined only when the user asks."""

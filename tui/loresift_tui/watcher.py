@@ -1,7 +1,5 @@
 """Notices what agents and editors write, and has the project read it."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import threading
@@ -10,6 +8,8 @@ from collections.abc import Callable, Collection
 from itertools import chain
 from pathlib import Path
 from typing import Literal
+
+lazy from watchfiles import watch
 
 from loresift.project import Project
 from loresift.reason import Refusal
@@ -75,13 +75,11 @@ class Watcher:
                 self._follow_events()
             except FileNotFoundError:
                 self._sweep()
-            except (OSError, RuntimeError):
+            except OSError, RuntimeError:
                 self.mode = "polling"
 
     def _follow_events(self) -> None:
         """Returns when other folders need watching."""
-        from watchfiles import watch
-
         folders = set(self._times)
         for events in watch(
             *folders,

@@ -1,7 +1,5 @@
 """What agents have been sent and what they have stored, for the app and the doctor to show."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from hashlib import sha1
 from itertools import groupby, islice

@@ -1,7 +1,5 @@
 """When a session is told where the project stands: at its start, and after that has changed."""
 
-from __future__ import annotations
-
 from loresift.agent.log import Log, Run
 from loresift.agent.sessions import Session
 from loresift.reason import Refusal

@@ -1,7 +1,5 @@
 """Connecting a host to a project, and taking it out again. Both are safe to repeat."""
 
-from __future__ import annotations
-
 import contextlib
 from pathlib import Path
 

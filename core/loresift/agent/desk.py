@@ -1,7 +1,5 @@
 """Takes an agent's tool calls: finds the project and the session of each, and words refusals."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import threading

@@ -1,17 +1,14 @@
 """What DSH's own plugins really sent, read from its session logs."""
 
-from __future__ import annotations
-
-import io
 import json
 import os
 import re
 from collections.abc import Iterator
+from compression import zstd
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import zstandard
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -87,23 +84,19 @@ def _lines(path: Path) -> Iterator[bytes]:
     if not path.is_file():
         return
     try:
-        with open(path, "rb") as file:
-            stream: Any = file
-            if path.suffix == ".zstd":
-                frames = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-                stream = io.BufferedReader(frames)
+        with zstd.open(path) if path.suffix == ".zstd" else open(path, "rb") as stream:
             room = _MAX_LOG_BYTES
             while room > 0 and (line := stream.readline(_MAX_LINE_BYTES)):
                 room -= len(line)
                 yield line
-    except (OSError, zstandard.ZstdError):
+    except OSError, EOFError, zstd.ZstdError:
         return
 
 
 def _parse(line: bytes) -> dict[str, Any]:
     try:
         row = json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}
     return row if isinstance(row, dict) else {}
 

@@ -1,7 +1,5 @@
 """What a host sends to the hook, in the one shape that all three share."""
 
-from __future__ import annotations
-
 import json
 
 import msgspec
@@ -43,7 +41,7 @@ def parse_event(data: bytes) -> Event:
             if value is not None
         }
         event = msgspec.convert(given, Event)
-    except (ValueError, AttributeError, RecursionError):
+    except ValueError, AttributeError, RecursionError:
         raise Refusal("hook.malformed") from None
     if not 0 < len(event.session) <= _MAX_ID or "\0" in event.cwd:
         raise Refusal("hook.malformed")

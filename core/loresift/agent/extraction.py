@@ -1,7 +1,5 @@
 """Turns what a session said into candidates, and stores those that pass Review's checks."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Sequence
@@ -22,6 +20,7 @@ from loresift.stores.duplicates import DuplicateCheck
 from loresift.stores.history import read_history
 from loresift.stores.store import Store
 from loresift.units import utf8_size
+lazy from loresift.agent.model import Model
 
 MAX_EXISTING_BYTES = 2_000
 _MAX_TITLE = 100
@@ -62,8 +61,6 @@ class _Reply(Struct):
 
 def from_turns(served: Served, run: Run, messages: Sequence[Message]) -> None:
     """Raises `Aborted`."""
-    from loresift.agent.model import Model
-
     store, options = served.store, read_options(served.store)
     if (route := read_route(served.project.user)) is None:
         run.stage = "skipped:no-route"

@@ -1,7 +1,5 @@
 """Answers a host's hook. Whatever goes wrong, the agent goes on and the log says why."""
 
-from __future__ import annotations
-
 import json
 import os
 import threading
@@ -21,6 +19,7 @@ from loresift.reason import Refusal
 from loresift.sources.sanitize import prompt_json
 from loresift.storage.settings import UserSettings
 from loresift.stores.connections import left_to_plugin
+lazy from loresift.agent.turns import end_turn, hear, pass_summary
 
 DEADLINE_SECONDS = 10
 
@@ -124,15 +123,11 @@ class _Call:
         session.state = "working"
         session.turns += 1
         if self._has_model and self._options.reads_turns and not self._event.agent_id:
-            from loresift.agent.turns import hear
-
             hear(session, "user", prompt, self._options)
         return self._blocks(prompt) or self._reminder()
 
     def stop(self) -> str:
         if self._options.reads_turns and not self._event.agent_id:
-            from loresift.agent.turns import end_turn
-
             end_turn(self._served, self._session, self._event, self._options)
         self._session.state = "idle"
         return ""
@@ -142,8 +137,6 @@ class _Call:
             # Its SessionStart comes with the next step, and so never if DSH exits before that.
             self._session.empty_context()
         if self._options.reads_summaries and not self._event.agent_id:
-            from loresift.agent.turns import pass_summary
-
             pass_summary(self._served, self._session, self._event.compact_summary)
         return ""
 

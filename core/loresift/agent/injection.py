@@ -1,13 +1,13 @@
 """When a session is sent its block: once, then only after a change or a compaction."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from loresift.agent.scratch import Scratch
 from loresift.agent.sessions import Sent, Session
 from loresift.selection import Ask
 from loresift.stores.store import Store
+lazy from loresift.agent.router import pick
+lazy from loresift.review import mask
 
 MAX_REQUEST = 4_000
 _MAX_VISIBLE = 2_000
@@ -34,14 +34,10 @@ def _select(store: Store, session: Session, now: int, prompt: str | None) -> Sen
     ask = Ask(now, session.host, request, scratch=Scratch(store).notes(session.id))
     selection = store.select(ask)
     if request is not None:
-        from loresift.review import mask
-
         request = mask(request)
         if request != session.request:
             session.request, session.picked = request, None
             if selection.shortlist:
-                from loresift.agent.router import pick
-
                 session.picked = pick(store, session, selection.shortlist)
     if session.picked is not None:
         selection = store.select(replace(ask, picked=session.picked))

@@ -1,13 +1,11 @@
 """A record of every run, whatever its end. It holds codes and counts, never text or keys."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
@@ -15,11 +13,9 @@ from loresift.agent import private
 from loresift.env import Env
 from loresift.reason import Reason, Refusal, why
 from loresift.storage import files
+lazy from loresift.stores.store import Store
 
-if TYPE_CHECKING:
-    from loresift.stores.store import Store
-
-Job = Literal["turn", "summary", "router", "opinion", "hook"]
+type Job = Literal["turn", "summary", "router", "opinion", "hook"]
 EXTRACTIONS = ("turn", "summary")
 
 MAX_BYTES = 128 << 10

@@ -1,13 +1,11 @@
 """One question to an OpenAI-compatible endpoint, answered in JSON within a total deadline."""
 
-from __future__ import annotations
-
 import json
 import math
 import threading
 import time
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
 import msgspec
@@ -18,8 +16,6 @@ from loresift.agent.options import Route
 from loresift.env import Env
 from loresift.sources.sanitize import prompt_json
 from loresift.units import parse_time
-
-T = TypeVar("T")
 
 _MAX_REPLY_BYTES = 1 << 20
 _BACK_OFF_SECONDS = (0.5, 1.0, 2.0)
@@ -67,7 +63,7 @@ class Model:
         self._deadline = time.monotonic() + seconds
         run.model = route.name
 
-    def ask(self, instructions: str, data: object, shape: type[T], max_tokens: int) -> T:
+    def ask[T](self, instructions: str, data: object, shape: type[T], max_tokens: int) -> T:
         """`data` goes as one JSON value, so no text in it can forge a role."""
         body = {
             "model": self._route.name,
@@ -128,9 +124,9 @@ class Model:
                 data = self._read(response)
         except httpx.TimeoutException:
             raise Aborted("timeout") from None
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol):
+        except httpx.InvalidURL, httpx.UnsupportedProtocol:
             raise Aborted("aborted:bad-url") from None
-        except (httpx.LocalProtocolError, UnicodeEncodeError):
+        except httpx.LocalProtocolError, UnicodeEncodeError:
             raise Aborted("aborted:key") from None
         except httpx.HTTPError as error:
             raise Aborted("aborted:unreachable", type(error).__name__) from None
@@ -180,10 +176,10 @@ def _unwrapped(content: str) -> str:
     return content.removeprefix("```json").strip("`").strip()
 
 
-def _parse(text: str | bytes, shape: type[T]) -> T:
+def _parse[T](text: str | bytes, shape: type[T]) -> T:
     try:
         return msgspec.convert(json.loads(text), shape)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise Aborted("aborted:invalid-reply") from None
 
 

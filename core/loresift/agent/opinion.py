@@ -1,9 +1,7 @@
 """A model's second opinion on Review's findings. It is advice, and changes nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -15,9 +13,8 @@ from loresift.reason import Reason, Refusal, why
 from loresift.review.reading import all_text
 from loresift.review.secrets import find_secrets
 from loresift.storage.folder import Progress
-
-if TYPE_CHECKING:
-    from loresift.review import Finding
+lazy from loresift.agent.model import Model
+lazy from loresift.review import Finding
 
 BATCH = 20
 MAX_FINDINGS = 200
@@ -84,8 +81,6 @@ def second_opinion(
 
 
 def _ask(project: Project, route: Route, run: Run, batch: Sequence[Finding]) -> dict[Key, Opinion]:
-    from loresift.agent.model import Model
-
     # Numbered, as an entry's id is unique only within its store.
     shown = {str(number): finding for number, finding in enumerate(batch, 1)}
     request = {"memories": [_describe(id, finding) for id, finding in shown.items()]}

@@ -1,9 +1,5 @@
 """How a store is served. Its own settings count where it declares them; the rest are the user's."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import msgspec
 from msgspec import Struct, field
 
@@ -11,9 +7,7 @@ from loresift.fields import Field
 from loresift.sources.records import valid_settings
 from loresift.storage.settings import UserSettings
 from loresift.stores.own_settings import in_force
-
-if TYPE_CHECKING:
-    from loresift.stores.store import Store
+lazy from loresift.stores.store import Store
 
 TOOL_NAME = "memory"
 _KEY = Field("key", "line", required=True)

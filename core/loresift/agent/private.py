@@ -1,11 +1,8 @@
 """The small JSON files that hook, tool and app share. Redaction scrubs them as text."""
 
-from __future__ import annotations
-
 import json
 import os
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -14,20 +11,18 @@ from loresift.storage import files
 
 VERSION = 1
 
-T = TypeVar("T")
-
 
 def encode(value: object) -> bytes:
     # Not msgspec's codec, which rejects the lone surrogates that hosts and stores can hold.
     return json.dumps({"version": VERSION, "value": msgspec.to_builtins(value)}).encode() + b"\n"
 
 
-def decode(data: bytes, shape: type[T]) -> T | None:
+def decode[T](data: bytes, shape: type[T]) -> T | None:
     """None if the data is damaged, or from another version."""
     try:
         document = json.loads(data)
         return msgspec.convert(document["value"], shape) if document["version"] == VERSION else None
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return None
 
 
@@ -38,7 +33,7 @@ def read(path: Path) -> bytes:
         return b""
 
 
-def load(path: Path, shape: type[T]) -> T | None:
+def load[T](path: Path, shape: type[T]) -> T | None:
     return decode(read(path), shape)
 
 

@@ -1,7 +1,5 @@
 """Lets a model choose among a selection's shortlist. Any failure leaves the store's own choice."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -11,6 +9,7 @@ from loresift.agent.options import read_options, read_route
 from loresift.agent.sessions import Session
 from loresift.review import masked
 from loresift.stores.store import Store
+lazy from loresift.agent.model import Model
 
 MAX_SECONDS = 5
 """The agent is waiting, whatever the store's settings allow."""
@@ -36,8 +35,6 @@ def pick(store: Store, session: Session, shortlist: Sequence[str]) -> tuple[str,
     """The ids chosen for the session's request. None if no model is named, or it failed."""
     if (route := read_route(store.source.user)) is None:
         return None
-    from loresift.agent.model import Model
-
     options = read_options(store)
     run = Run(session.active, "router", host=session.host, session=session.id)
     strategy = _STRATEGIES.get(options.router_strategy, _STRATEGIES["task"])

@@ -1,12 +1,9 @@
 """Notes for one agent session alone. They are never in the project, and last an idle day."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from loresift.agent import private
 from loresift.entry import Entry
@@ -14,9 +11,8 @@ from loresift.reason import Refusal
 from loresift.storage import files
 from loresift.storage.cache import slug
 from loresift.units import DAY
-
-if TYPE_CHECKING:
-    from loresift.stores.store import Store
+lazy from loresift.storage.locks import os_lock
+lazy from loresift.stores.store import Store
 
 MAX_NOTES = 50
 
@@ -43,8 +39,6 @@ class Scratch:
     @contextlib.contextmanager
     def edit(self, session: str) -> Iterator[dict[str, Entry]]:
         """The notes by id, to change in place."""
-        from loresift.storage.locks import os_lock
-
         with os_lock(self._folder / "lock"):
             notes = {note.id: note for note in self.notes(session)}
             yield notes

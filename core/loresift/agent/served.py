@@ -1,7 +1,5 @@
 """The store that a host is given in a folder."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

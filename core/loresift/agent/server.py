@@ -1,7 +1,5 @@
 """The MCP server, over standard input and output."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import anyio

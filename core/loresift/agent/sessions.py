@@ -1,18 +1,14 @@
 """What each agent session was sent, and where it stands in its conversation."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
 from loresift.agent import private
 from loresift.storage import files
 from loresift.storage.cache import slug
-
-if TYPE_CHECKING:
-    from loresift.stores.store import Store
+lazy from loresift.stores.store import Store
 
 MAX_SESSIONS = 50
 

@@ -1,7 +1,5 @@
 """Reads the statements out of a compaction summary, with no model."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,10 +1,10 @@
 """Gathers what extraction should read, and hands it to a process that nobody waits for."""
 
-from __future__ import annotations
-
 import re
 import sys
 from typing import Literal
+lazy import subprocess
+lazy import tempfile
 
 from msgspec import Struct
 
@@ -95,9 +95,6 @@ def _skip(served: Served, run: Run, stage: str) -> None:
 
 
 def _detach(served: Served, handover: Handover) -> None:
-    import subprocess
-    import tempfile
-
     folder = served.project.env.runtime_dir
     files.make_folders(folder, 0o700)
     if sys.platform == "win32":

@@ -1,7 +1,5 @@
 """The detached process that extracts. It reads a `Handover` from standard input."""
 
-from __future__ import annotations
-
 import sys
 
 from loresift.agent import private

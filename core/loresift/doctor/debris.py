@@ -1,7 +1,5 @@
 """What a writer that died leaves in a store: temporary files and its lock."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

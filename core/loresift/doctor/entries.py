@@ -1,7 +1,5 @@
 """Faults in entries that can be read, whatever their format."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 

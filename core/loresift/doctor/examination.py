@@ -1,7 +1,5 @@
 """Runs every check, and leaves one finding for each cause."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from loresift.change import Change, SetRecord

@@ -1,7 +1,5 @@
 """Diagnostics: where things are, how large they are, and what the agent is sent."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections import Counter

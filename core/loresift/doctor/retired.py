@@ -1,7 +1,5 @@
 """What someone retired on purpose is no fault, and no fix may bring it back."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace

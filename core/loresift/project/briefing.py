@@ -1,13 +1,12 @@
 """The state and the documents as JSON, and a memory as a proposal: alike for people and agents."""
 
-from __future__ import annotations
-
 import textwrap
 from typing import Any
 
 from loresift.entry import Entry
 from loresift.sources.workspace import Revision, State
 from loresift.units import iso
+lazy from loresift.review import mask, masked
 
 _LONGEST_TITLE = 80
 
@@ -46,8 +45,6 @@ def document_json(document: Entry) -> dict[str, Any]:
 
 def as_proposal(entry: Entry) -> tuple[str, str]:
     """A title and a body. Credentials are masked, as a proposal is meant to be committed."""
-    from loresift.review import mask, masked
-
     entry = masked(entry)
     label = (entry.title or entry.body.strip()).partition("\n")[0].lstrip("# ")
     title = next(iter(textwrap.wrap(label[: 2 * _LONGEST_TITLE], _LONGEST_TITLE)), entry.id)

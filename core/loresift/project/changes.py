@@ -1,7 +1,5 @@
 """Making, trying, undoing and redoing changes across a project's stores."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 
@@ -21,7 +19,7 @@ from loresift.stores.recovery import settle
 from loresift.stores.store import Store
 from loresift.stores.writing import commit, exclusive, pass_over
 
-_Share = tuple[Store, Sequence[Work], Effect | None]
+type _Share = tuple[Store, Sequence[Work], Effect | None]
 """One store's part of a step, and the earlier effect that it reverts."""
 
 _PASSING = ("lock.", "write.", "file.", "link.")

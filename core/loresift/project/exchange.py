@@ -1,17 +1,13 @@
 """Entries as JSON: what commands print, and what `importing` reads back."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from loresift.entry import Entry
 from loresift.selection import Selection
 from loresift.stores.store import Store
 from loresift.units import iso
-
-if TYPE_CHECKING:
-    from loresift.project.project import Project
+lazy from loresift.project.project import Project
 
 
 def as_json(project: Project, entries: Iterable[Entry]) -> list[dict[str, Any]]:

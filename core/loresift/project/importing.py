@@ -1,7 +1,5 @@
 """Brings exported entries into a store of any format, and says what that format can't hold."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """Reads drafts from exported entries: JSON Lines, or one JSON array."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from typing import Any

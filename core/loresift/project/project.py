@@ -1,12 +1,9 @@
 """A project: its stores and their entries, and the way to search, review and change them."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from loresift.change import Actor, Change, Outcome
 from loresift.entry import Entry, Key
@@ -18,15 +15,16 @@ from loresift.storage.folder import Progress
 from loresift.storage.settings import UserSettings
 from loresift.stores.discovery import Scope, find_all_stores, find_stores, stores_left_by
 from loresift.stores.store import Store
-
-if TYPE_CHECKING:
-    from loresift.project.changes import Changes
-    from loresift.project.workspaces import Workspaces
-    from loresift.report import Diagnosis
-    from loresift.review import Review
-    from loresift.search import Finder, Hit
-    from loresift.sources.records import Record
-    from loresift.sources.workspace import Workspace
+lazy from loresift.doctor import examine
+lazy from loresift.project.changes import Changes
+lazy from loresift.project.workspaces import Workspaces
+lazy from loresift.report import Diagnosis
+lazy from loresift.review import Review
+lazy from loresift.review.verdicts import verdict_records
+lazy from loresift.search import Finder, Hit
+lazy from loresift.sources.records import Record
+lazy from loresift.sources.workspace import Workspace
+lazy from loresift.stores.own_settings import own_records
 
 _A_PERSON = Actor()
 
@@ -184,8 +182,6 @@ class Project:
 
     @cached_property
     def changes(self) -> Changes:
-        from loresift.project.changes import Changes
-
         return Changes(self.env, self.actor, lambda: self.candidates)
 
     def search(self, query: str, limit: int = 10) -> list[Hit]:
@@ -194,8 +190,6 @@ class Project:
 
     @cached_property
     def finder(self) -> Finder:
-        from loresift.search import Finder
-
         return Finder(
             self.env,
             lambda: self.stores,
@@ -205,20 +199,14 @@ class Project:
 
     @cached_property
     def review(self) -> Review:
-        from loresift.review import Review
-
         return Review(self.env, lambda: self.stores)
 
     def examine(self) -> list[Diagnosis]:
         """What is wrong with the stores, worst first."""
-        from loresift.doctor import examine
-
         return examine(self.candidates.values())
 
     @cached_property
     def workspaces(self) -> Workspaces:
-        from loresift.project.workspaces import Workspaces
-
         return Workspaces(lambda: self.candidates, self.apply)
 
     def workspace(self, near: Store | None = None) -> Workspace:
@@ -256,7 +244,4 @@ class Project:
 
 def _own_records(store: Store) -> Mapping[str, Record]:
     """What loresift itself keeps about a store, whatever its format."""
-    from loresift.review.verdicts import verdict_records
-    from loresift.stores.own_settings import own_records
-
     return {**verdict_records(store), **own_records(store.source.user)}

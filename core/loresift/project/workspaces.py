@@ -1,17 +1,12 @@
 """The project state and documents of a project's stores, whatever format keeps them."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from loresift.change import Change, Outcome, SetRecord
 from loresift.reason import Refusal
 from loresift.stores.store import Store
-
-if TYPE_CHECKING:
-    from loresift.sources.workspace import Workspace
+lazy from loresift.sources.workspace import Workspace
 
 _MANY_DOCUMENTS = 500
 _RESCAN_SECONDS = 1.0

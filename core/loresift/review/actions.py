@@ -1,7 +1,5 @@
 """Turning verdicts into changes. Nothing here writes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 

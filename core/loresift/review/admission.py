@@ -1,7 +1,5 @@
 """Checks on an entry that is not stored yet."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Iterator
 

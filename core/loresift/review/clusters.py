@@ -1,7 +1,5 @@
 """From links between entries to findings: who is replaced, who is a copy, and who stays."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 
 from loresift.entry import Entry, Key
@@ -23,7 +21,7 @@ _FULLER = 1.5
 _LONGEST_SURE_PARAPHRASE = 400
 _SHOWN = 4
 
-_Explain = Callable[[Entry, Entry, Link], Finding]
+type _Explain = Callable[[Entry, Entry, Link], Finding]
 
 
 class Clusters:

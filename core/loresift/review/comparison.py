@@ -1,7 +1,5 @@
 """How two texts compare, as the numbers that the learned model takes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Set
 
@@ -9,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 from loresift.review.profiles import Profile, is_value, swaps
 
-Weigh = Callable[[str], float]
+type Weigh = Callable[[str], float]
 """How telling a term is: the rarer, the nearer to 1."""
 
 _CHARACTER = 0.6

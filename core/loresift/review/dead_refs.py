@@ -1,7 +1,5 @@
 """Entries about files that are gone."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """What the learned model sees of one text. Training and reviewing share this code."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container, Iterator, Sequence
 from itertools import chain, compress, count, pairwise
@@ -93,7 +91,7 @@ def clauses(text: str) -> list[str]:
 def _chinese_words(signs: Sequence[str]) -> Iterator[tuple[int, int, Concept]]:
     """From the left, the longest word of the lexicon each time."""
     known, free = concepts(), 0
-    pairs = list(map(add, signs, signs[1:]))
+    pairs = list(map(add, signs, signs[1:], strict=False))
     for start in compress(count(), map(word_starts().__contains__, pairs)):
         triple = "".join(signs[start : start + 3])
         word = triple if triple in known else pairs[start]

@@ -1,7 +1,5 @@
 """What a review hands to a front end."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from msgspec import Struct
@@ -27,7 +25,7 @@ REASONS = (
 
 HARMFUL = REASONS[:2]
 
-Suggestion = Literal["forget", "retire", "merge", "supersede", "fix-ref", "redact"]
+type Suggestion = Literal["forget", "retire", "merge", "supersede", "fix-ref", "redact"]
 
 
 class Finding(Struct, frozen=True):

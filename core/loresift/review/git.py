@@ -1,7 +1,5 @@
 """What git knows about a checkout's paths. Without git, or outside a repository, nothing."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection
 from pathlib import Path

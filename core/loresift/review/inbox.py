@@ -4,8 +4,6 @@ Hashes of what was reviewed last in the state folder. The texts, wanted only for
 the store's cache, which redacting and purging erase.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 import msgspec
@@ -66,7 +64,7 @@ class Inbox:
         try:
             data = files.read_bytes(self._hashes, files.MAX_STORE_BYTES)
             return msgspec.json.decode(data or b"{}", type=dict[str, str])
-        except (Refusal, ValueError):
+        except Refusal, ValueError:
             return {}  # all is shown as new, and the next review writes it afresh
 
     def _earlier_texts(self) -> dict[str, str]:

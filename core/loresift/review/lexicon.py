@@ -1,7 +1,5 @@
 """Text as tokens, and what each token means whatever its wording or language."""
 
-from __future__ import annotations
-
 import re
 from functools import cache, lru_cache
 from itertools import count

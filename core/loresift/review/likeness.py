@@ -1,7 +1,5 @@
 """Which entries repeat or contradict which, among those that one agent receives."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial

@@ -1,14 +1,13 @@
 """Hiding credentials. Every row on a screen passes through here, so it starts with a cheap test."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from loresift.entry import Entry
+lazy from loresift.review.secrets import find_secrets
 
 MASK = "••••••••"
 
-KEY_PREFIXES = (
+KEY_PREFIXES: tuple[str, ...] = (
     "sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_",
     "ghr_", "github_pat_", "glpat-", "xoxa-", "xoxb-", "xoxe-", "xoxp-", "xoxr-", "xoxs-", "xapp-",
     "npm_", "pypi-", "dckr_pat_", "hf_", "gsk_", "xai-", "pplx-", "dop_v1_", "shpat_", "hvs.",
@@ -36,8 +35,6 @@ def mask(text: str) -> str:
     """The text with the value of each credential covered."""
     if not may_hold_secret(text):
         return text
-    from loresift.review.secrets import find_secrets
-
     for secret in reversed(find_secrets(text)):
         text = text[: secret.start] + MASK + text[secret.end :]
     return text

@@ -1,7 +1,5 @@
 """The learned model, as `training/train.py` writes it: one part for a text, one for a pair."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
@@ -50,8 +48,8 @@ class PairModel(Struct, frozen=True):
     def chances(self, numbers: Sequence[float]) -> list[float]:
         """Of each of `PAIR_LABELS`."""
         inputs = [*numbers, 1.0]
-        active = [max(0.0, sum(map(mul, row, inputs))) for row in self.hidden] + [1.0]
-        return _softmax(sum(map(mul, row, active)) for row in self.output)
+        active = [max(0.0, sum(map(mul, row, inputs, strict=True))) for row in self.hidden] + [1.0]
+        return _softmax(sum(map(mul, row, active, strict=True)) for row in self.output)
 
 
 class Model(Struct, frozen=True):

@@ -1,7 +1,5 @@
 """Finds the few texts worth comparing with a text, without trying every pair."""
 
-from __future__ import annotations
-
 import heapq
 import math
 from bisect import bisect_right

@@ -1,7 +1,5 @@
 """The repository paths that an entry names."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Mapping

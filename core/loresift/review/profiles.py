@@ -1,7 +1,5 @@
 """What a text says, in the form that comparing two texts needs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Which of an entry's findings is shown, and the order of the queue."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 

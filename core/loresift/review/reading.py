@@ -1,7 +1,5 @@
 """All that can be told from one entry alone."""
 
-from __future__ import annotations
-
 import re
 
 from msgspec import Struct

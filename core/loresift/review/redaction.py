@@ -1,7 +1,5 @@
 """The changes that erase an entry's secrets, and where copies may outlive them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Entries that repeat an instruction file, which the agent is given anyway."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path

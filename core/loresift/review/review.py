@@ -1,11 +1,8 @@
 """A project's review: its findings, and the changes that each verdict stands for."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from loresift.change import Change
 from loresift.entry import Draft, Entry, Key
@@ -20,9 +17,9 @@ from loresift.review.stamps import stamp_of
 from loresift.review.verdicts import Verdicts, text_hash, verdict_records
 from loresift.storage.folder import Progress
 from loresift.stores.store import Store
-
-if TYPE_CHECKING:
-    from loresift.review.survey import Survey
+lazy from loresift.review.admission import objection, resembling
+lazy from loresift.review.redaction import plan_redaction
+lazy from loresift.review.survey import Survey
 
 
 class Review:
@@ -92,8 +89,6 @@ class Review:
 
     def redaction(self, finding: Finding) -> Redaction:
         """Applying it can't be undone."""
-        from loresift.review.redaction import plan_redaction
-
         return plan_redaction(finding.entry, self._stores())
 
     def bulk(self, findings: Iterable[Finding]) -> Bulk:
@@ -134,20 +129,14 @@ class Review:
 
     def resembling(self, store: Store, draft: Draft) -> list[Entry]:
         """The few entries that a draft seems to repeat or replace. It needs no `findings`."""
-        from loresift.review.admission import resembling
-
         return resembling(store, draft, shipped())
 
     def admit(self, store: Store, draft: Draft, supersedes: str | None = None) -> Reason | None:
         """Why an agent's candidate must not be stored, or None if it may be."""
-        from loresift.review.admission import objection
-
         return objection(store, draft, self._verdicts_of(store), shipped(), supersedes or "")
 
     @cached_property
     def _survey(self) -> Survey:
-        from loresift.review.survey import Survey
-
         return Survey(shipped())
 
     def _is_current(self, state: Sequence[tuple[object, object]]) -> bool:

@@ -1,7 +1,5 @@
 """Whether a word looks like a credential's value, rather than like a name or a placeholder."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """Finding the values of credentials: by a known format, by syntax, or by the words before them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import islice

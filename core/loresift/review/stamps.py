@@ -1,7 +1,5 @@
 """Telling that the files a result came from are as they were."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """One pass of every check over a project's stores. It remembers its work for the next."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from loresift.entry import ACTIVE, Entry, Key

@@ -1,7 +1,5 @@
 """The marks of a text that was written to take over the agent that reads it."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator

@@ -5,8 +5,6 @@ also go into `.loresift/verdicts.jsonl`, which teammates share; one that is only
 on another machine.
 """
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -29,7 +27,7 @@ from loresift.stores.store import Store
 
 OWN, SHARED = "verdicts", "shared-verdicts"
 
-Word = Literal["keep", "reject", "accept"]
+type Word = Literal["keep", "reject", "accept"]
 """`accept` is any other way of agreeing with a finding. It only teaches the ranking."""
 
 _MERGE_BY_UNION = b"verdicts.jsonl merge=union\n"
@@ -106,7 +104,7 @@ class VerdictFile(Record):
     def _parse(self, raw: bytes) -> _Line | None:
         try:
             line = _decode_line(raw.removeprefix(b"\xef\xbb\xbf"))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return None
         return line if line.store == self._name else None
 

@@ -1,7 +1,5 @@
 """Text as words and terms, the same for entries, queries and highlights."""
 
-from __future__ import annotations
-
 import re
 import threading
 import unicodedata
@@ -79,7 +77,7 @@ def is_unspaced(run: str) -> bool:
 
 def pairs(run: str) -> list[str]:
     """Each two neighbouring characters, or the only one."""
-    return list(map(add, run, run[1:])) or [run]
+    return list(map(add, run, run[1:], strict=False)) or [run]
 
 
 def humps(word: str) -> list[str]:

@@ -1,7 +1,5 @@
 """Several shards as one body of entries, with one set of statistics."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence

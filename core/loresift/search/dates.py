@@ -1,7 +1,5 @@
 """The days, months and years that a query names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta

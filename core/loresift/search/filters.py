@@ -1,7 +1,5 @@
 """Filters such as `tag:db` and `age:>30d`: what each lets through, and the values it takes."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -25,7 +23,7 @@ from loresift.sources import FORMAT_NAMES
 from loresift.stores.store import Store
 from loresift.units import DAY, HOUR, MINUTE
 
-Test = Callable[[Entry], bool]
+type Test = Callable[[Entry], bool]
 
 _DOCUMENTS = "doc"
 _AGE = re.compile(r"([<>]?)=?([0-9]{1,9}(?:\.[0-9]+)?)(mo|[mhdwy])")
@@ -100,7 +98,7 @@ class Filters:
             case "is":
                 return list(self._flags)
             case "origin":
-                return list(get_args(Origin))
+                return list(get_args(Origin.__value__))
             case "age":
                 return list(_AGE_EXAMPLES)
             case "source":

@@ -1,7 +1,5 @@
 """The one search, over any stores."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Mapping, Sequence
 

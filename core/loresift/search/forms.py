@@ -1,7 +1,5 @@
 """The forms in which the index may hold a word, each with the share of its worth that it earns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from loresift.search import analysis, spelling
@@ -11,7 +9,7 @@ from loresift.search.english import FUNCTION_WORDS
 from loresift.search.postings import STEMS, WORDS
 from loresift.search.reading import Unit
 
-Forms = dict[Probe, float]
+type Forms = dict[Probe, float]
 
 _MOST_COMPLETIONS = 8
 _COMPLETION = 0.9

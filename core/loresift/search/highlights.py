@@ -1,7 +1,5 @@
 """Finding a query's matches in the text as it is shown."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -10,7 +8,7 @@ from msgspec import Struct
 
 from loresift.search import analysis
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 _JOINED = re.compile(r"\w+(?:-\w+)*")
 
@@ -62,7 +60,7 @@ class Highlights(Struct, frozen=True):
         for phrase in self.phrases:
             for at, word in enumerate(folded):
                 here = folded[at : at + len(phrase)] if word == phrase[0] else ()
-                if len(here) == len(phrase) and all(map(_fits, phrase, here)):
+                if len(here) == len(phrase) and all(map(_fits, phrase, here, strict=True)):
                     yield words[at][0], words[at + len(phrase) - 1][1]
 
     def _matches(self, word: str) -> bool:

@@ -1,7 +1,5 @@
 """Keeps the index of some stores in step with their snapshots."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -57,7 +55,7 @@ class Indexer:
         return (
             known is not None
             and len(known) == len(stores)
-            and all(map(is_, known, (store.snapshot for store in stores)))
+            and all(map(is_, known, (store.snapshot for store in stores), strict=True))
             and not any(part.shard.is_damaged() for part in self.corpus.parts)
         )
 

@@ -1,7 +1,5 @@
 """What a query looks for in the index, and how much each finding is worth."""
 
-from __future__ import annotations
-
 from msgspec import Struct, field
 
 from loresift.search.analysis import is_unspaced, stem

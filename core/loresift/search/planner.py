@@ -1,7 +1,5 @@
 """From the words of a query to a plan, in the light of what the index holds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 

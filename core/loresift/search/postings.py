@@ -1,7 +1,5 @@
 """What the index holds about an entry."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache

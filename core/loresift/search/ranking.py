@@ -1,7 +1,5 @@
 """Running a plan on each shard, with scores that compare across them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -39,7 +37,7 @@ def matches(corpus: Corpus, plan: Plan, limit: int | None) -> tuple[list[Hit], i
             scores, addresses = zip(*found, strict=True)
             numbers: Any = searcher.fast_field_values(NUMBER, list(addresses))
             entries: Any = part.entries
-            hits += map(Hit, map(entries.__getitem__, numbers), scores)
+            hits += map(Hit, map(entries.__getitem__, numbers), scores, strict=True)
     return hits, total, ruled_out
 
 

@@ -1,7 +1,5 @@
 """A query's words as a row of terms, before the index is asked about them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """One query over some stores, answered from the index or by reading every entry."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import partial
 

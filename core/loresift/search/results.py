@@ -1,7 +1,5 @@
 """What a search answers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec import Struct

@@ -1,9 +1,6 @@
 """Finds text as it is typed, by reading entries rather than the index."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
-from itertools import chain
 from operator import is_
 
 from loresift.entry import Entry
@@ -11,7 +8,7 @@ from loresift.stores.store import Store
 
 _MOST_REMEMBERED = 24
 
-_Answer = tuple[Collection[str], Sequence[Entry]]
+type _Answer = tuple[Collection[str], Sequence[Entry]]
 """Needles, and the entries that hold them all."""
 
 
@@ -25,9 +22,9 @@ class Scanner:
         """The entries that hold each of the lower-case needles, in their stores' order."""
         lists = [store.ranked() for store in stores]
         if not needles:
-            return list(chain.from_iterable(lists))
+            return [*entries for entries in lists]
         read, answers = self._last
-        if len(read) != len(lists) or not all(map(is_, read, lists)):
+        if len(read) != len(lists) or not all(map(is_, read, lists, strict=True)):
             answers = ()
         wider = [answer for answer in answers if _implies(needles, answer[0])]
         checked, entries = min(

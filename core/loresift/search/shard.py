@@ -1,7 +1,5 @@
 """An index of some entries that never changes once built, so that sharing it takes no lock."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from array import array
@@ -20,7 +18,7 @@ _MANIFEST = "manifest"
 _WRITER_BYTES = 96_000_000
 _PROGRESS_EVERY = 100
 
-Advance = Callable[[int], None]
+type Advance = Callable[[int], None]
 """Told how many more entries are indexed."""
 
 
@@ -67,7 +65,7 @@ class Shard:
         try:
             if manifest and manifest[:2] == (postings.LAYOUT, _checksums(folder)):
                 return cls(tantivy.Index.open(str(folder)), array("Q", manifest[2]), folder)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             pass
         return None
 

@@ -1,7 +1,5 @@
 """The shards in one folder, matched against their stores' entries as they are now."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import shutil

@@ -1,6 +1,7 @@
 """The words in the index that a word which isn't there may stand for."""
 
-from __future__ import annotations
+lazy from rapidfuzz.distance import OSA
+lazy from rapidfuzz.process import extract
 
 from loresift.search.analysis import stem
 from loresift.search.corpus import Corpus, term
@@ -45,9 +46,6 @@ def _digits(word: str) -> list[str]:
 
 
 def _nearest(corpus: Corpus, word: str, spellings: list[str], words: list[str]) -> list[str]:
-    from rapidfuzz.distance import OSA
-    from rapidfuzz.process import extract
-
     slips = 2 if len(word) >= _TWO_SLIPS_FROM else 1
     near = extract(word, spellings, scorer=OSA.distance, score_cutoff=slips, limit=4 * _MOST)
     live = [(d, words[at]) for _, d, at in near if corpus.frequency(term(STEMS, stem(words[at])))]

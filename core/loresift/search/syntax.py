@@ -1,7 +1,5 @@
 """What is typed in the search box, taken apart. Any text is a valid query."""
 
-from __future__ import annotations
-
 import re
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """Other ways to say a thing, from the word lists in `vocabulary/`."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -9,7 +7,7 @@ from pathlib import Path
 
 from loresift.search import analysis
 
-Terms = tuple[str, ...]
+type Terms = tuple[str, ...]
 
 _LONGEST_EXPRESSION = 3
 

@@ -1,7 +1,5 @@
 """When each store was last looked at, for `is:new`."""
 
-from __future__ import annotations
-
 from loresift.storage import cache
 from loresift.stores.store import Store
 

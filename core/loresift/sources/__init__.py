@@ -1,12 +1,8 @@
 """The memory formats. Each is one folder here, with a `FORMAT`; nothing outside asks which."""
 
-from __future__ import annotations
-
 from importlib import import_module
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from loresift.sources.base import Format
+lazy from loresift.sources.base import Format
 
 FORMAT_NAMES = ("lore", "claude", "memoir", "atoms")
 DEFAULT_FORMAT = "lore"

@@ -1,13 +1,11 @@
 """What a format provides: it finds its stores, and loads, selects, edits and checks each."""
 
-from __future__ import annotations
-
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from msgspec import Struct, field
 
@@ -20,12 +18,10 @@ from loresift.selection import Ask, Selection
 from loresift.storage.cache import slug
 from loresift.storage.folder import Progress
 from loresift.storage.settings import UserSettings
-
-if TYPE_CHECKING:
-    from loresift.report import Diagnosis, Report
-    from loresift.sources.editor import Editor
-    from loresift.sources.records import Record
-    from loresift.sources.workspace import Workspace
+lazy from loresift.report import Diagnosis, Report
+lazy from loresift.sources.editor import Editor
+lazy from loresift.sources.records import Record
+lazy from loresift.sources.workspace import Workspace
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
@@ -36,9 +32,6 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     exists: bool = True
     unreadable: Reason | None = None
     """Why the store as a whole can't be read. It is then never written, nor shown as empty."""
-
-
-S = TypeVar("S", bound=Snapshot)
 
 
 class Traits(Struct, frozen=True):
@@ -63,7 +56,7 @@ class Traits(Struct, frozen=True):
     """Kinds that are meant to hold work in progress."""
 
 
-class Source(ABC, Generic[S]):
+class Source[S: Snapshot](ABC):
     """One store, which need not exist yet. Constructing one reads nothing."""
 
     format: ClassVar[str]
@@ -175,7 +168,7 @@ class Source(ABC, Generic[S]):
         return (self.root / "AGENTS.md", self.root / "CLAUDE.md") if self.root else ()
 
 
-AnySource = Source[Any]
+type AnySource = Source[Any]
 
 
 class Format(ABC):

@@ -1,13 +1,13 @@
 """DeepSeek Harness's own configuration, which the three plugins take their settings from."""
 
-from __future__ import annotations
-
 import contextlib
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+lazy import json
 
 from msgspec import Struct, field
+lazy import yaml
 
 from loresift.env import Env
 from loresift.reason import Problem, Refusal
@@ -67,8 +67,6 @@ def plugin_row(env: Env, plugin: str) -> PluginRow:
 def _is_bundled(env: Env, plugin: str) -> bool:
     """`dsh plugin add` lists a plugin in the profile's package.json, and writes no row."""
     for path in dsh_home(env).glob("profiles/*/package.json"):
-        import json
-
         with contextlib.suppress(Refusal, ValueError, RecursionError):
             match json.loads(files.read_bytes(path, _MAX_PATCH_BYTES) or b"{}"):
                 case {"dsh": {"profile": {"bundles": [*bundles]}}}:
@@ -79,7 +77,6 @@ def _is_bundled(env: Env, plugin: str) -> bool:
 
 def load_yaml(text: str, path: str) -> Any:
     """DSH's own tags hold JavaScript, which we can't run: they read as unset."""
-    import yaml
 
     class Loader(yaml.SafeLoader):
         """A class of its own, as constructors are added to the class."""
@@ -95,8 +92,6 @@ def load_yaml(text: str, path: str) -> Any:
 
 def _check_bounds(text: str) -> None:
     """Aliases multiply, so that a few lines can stand for more than the memory holds."""
-    import yaml
-
     size = 0
     sizes: dict[str | None, int] = {}
     opened: list[tuple[str | None, int]] = []

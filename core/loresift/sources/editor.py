@@ -1,19 +1,17 @@
 """A store being changed in memory. The write path puts the result on disk."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic
+from typing import Any
 
 from loresift.change import PIN, PROMOTE, RESTORE, RETIRE, UNPIN, Delta, Version
 from loresift.entry import ACTIVE, Draft, Entry
 from loresift.reason import Reason, Refusal
-from loresift.sources.base import S, Source
+from loresift.sources.base import Snapshot, Source
 from loresift.storage.files import FileWrite
 
 
-class Editor(ABC, Generic[S]):
+class Editor[S: Snapshot](ABC):
     """An operation calls `touch` for each id before changing it, and refuses before any change.
 
     Values arrive checked against `Source.fields`. Nothing here writes to disk, so the same

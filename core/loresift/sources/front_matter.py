@@ -4,8 +4,6 @@ Neither the lore plugin nor agents writing by hand use a YAML library, so YAML's
 them: `012345` is an id, `no` is a title, and ` #19` is part of a description.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any, cast
@@ -17,8 +15,8 @@ from loresift.fields import split_list
 from loresift.reason import Refusal
 from loresift.sources.lines import CONFLICT_MARKER, line_end, splice, split_lines
 
-Value = str | list[str]
-Values = dict[str, Value]
+type Value = str | list[str]
+type Values = dict[str, Value]
 """By lower-case key. A nested key is joined to its parent by a dot: `metadata.type`."""
 
 _OPENING = re.compile(r"\ufeff?\s*---[ \t]*(?:\r?\n|\Z)")

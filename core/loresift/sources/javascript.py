@@ -1,12 +1,11 @@
 """Text, numbers and JSON as JavaScript has them, which is what the plugins are written in."""
 
-from __future__ import annotations
-
 import json
 import math
 import re
 import sys
 from typing import Any, NoReturn
+lazy from decimal import Decimal
 
 import msgspec
 
@@ -67,7 +66,7 @@ def parse(text: str | bytes) -> Any:
     try:
         try:
             value = msgspec.json.decode(text)
-        except (msgspec.DecodeError, UnicodeError):
+        except msgspec.DecodeError, UnicodeError:
             # Several times slower, but it takes lone surrogates and numbers out of range.
             source = text if isinstance(text, str) else text.decode()
             value = json.loads(source, parse_constant=_refuse_constant)
@@ -136,7 +135,5 @@ def _spell(number: float) -> str:
     if not exponent:
         return digits.removesuffix(".0")
     if -7 < int(exponent) < 21:
-        from decimal import Decimal
-
         return f"{Decimal(repr(number)):f}"
     return f"{digits}e{int(exponent):+d}"

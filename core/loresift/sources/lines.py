@@ -1,7 +1,5 @@
 """Editing text so that the lines that weren't edited keep their very bytes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """What the formats with one Markdown file for each entry ask of such a file."""
 
-from __future__ import annotations
-
 from loresift.reason import Problem, Refusal
 from loresift.storage import files
 

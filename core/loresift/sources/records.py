@@ -1,7 +1,5 @@
 """Things besides entries that a change can target: settings, state, verdicts, a whole file."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext

@@ -1,7 +1,5 @@
 """Makes a memory safe to put in a prompt: it can't close its frame or pose as another role."""
 
-from __future__ import annotations
-
 import json
 import re
 

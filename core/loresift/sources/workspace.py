@@ -5,12 +5,10 @@ Nothing here writes. A method that stands for a write returns the change, which
 Reading methods go to the disk and may run git: call them off the UI thread. All raise `Refusal`.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -20,11 +18,9 @@ from loresift.fields import Field
 from loresift.reason import Reason
 from loresift.report import Diagnosis
 from loresift.selection import Ask
+lazy from loresift.sources.base import AnySource
 
-if TYPE_CHECKING:
-    from loresift.sources.base import AnySource
-
-Item = Mapping[str, str]
+type Item = Mapping[str, str]
 """One task, step or blocker, by field name. Empty fields are absent."""
 
 

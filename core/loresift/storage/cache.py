@@ -1,7 +1,5 @@
 """Disposable caches in the user's cache folder, and how to tell that a file has changed."""
 
-from __future__ import annotations
-
 import contextlib
 import marshal
 import os
@@ -12,6 +10,7 @@ from collections.abc import Iterable
 from itertools import starmap
 from pathlib import Path
 from typing import Any
+lazy from hashlib import blake2b
 
 from msgspec.structs import astuple
 
@@ -32,8 +31,6 @@ _SECOND_NS = 1_000_000_000
 
 def slug(key: str) -> str:
     """A file name that stands for a store, or for any other key."""
-    from hashlib import blake2b
-
     return blake2b(key.encode("utf-8", "surrogatepass"), digest_size=10).hexdigest()
 
 
@@ -49,7 +46,7 @@ def signature(status: os.stat_result, now_ns: int) -> int:
 def file_signature(path: str | Path) -> int:
     try:
         return signature(os.stat(path), time.time_ns())
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return ABSENT
     except OSError:
         return UNSURE

@@ -1,7 +1,5 @@
 """Reading files within limits, and replacing them atomically."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import os
@@ -50,7 +48,7 @@ def read_with_status(
             return data, status
         finally:
             os.close(descriptor)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
     except OSError as error:
         raise Refusal("file.unreadable", path=str(path), cause=error.strerror) from error

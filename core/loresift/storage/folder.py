@@ -1,7 +1,5 @@
 """A folder of one-entry files, parsed once and kept in step with the disk."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable, Collection
@@ -12,7 +10,7 @@ from loresift.entry import Entry
 from loresift.reason import Problem, Refusal, why
 from loresift.storage import cache, files
 
-Progress = Callable[[int, int], None]
+type Progress = Callable[[int, int], None]
 """Told how many of how many items are done."""
 
 MAX_DEPTH = 12
@@ -108,7 +106,7 @@ class EntryFolder:
         try:
             with os.scandir(self._prefix + under) as listing:
                 items = {under + item.name: item for item in listing}
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return
         except OSError as error:
             if not under:

@@ -1,7 +1,5 @@
 """Asking git about a repository that may be anyone's."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import subprocess
@@ -26,6 +24,6 @@ def ask_git(root: Path, *arguments: str, input: str = "") -> str | None:
             timeout=_SECONDS,
             check=True,
         )
-    except (OSError, ValueError, subprocess.SubprocessError):
+    except OSError, ValueError, subprocess.SubprocessError:
         return None
     return os.fsdecode(done.stdout).strip("\n")

@@ -4,8 +4,6 @@ A file's first line is the step, and its second what the step did. It is written
 before the store is touched, and renamed to `.json` once its outcome is known.
 """
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os
@@ -14,7 +12,7 @@ import time
 from collections.abc import Callable, Iterable
 from hashlib import blake2b
 from pathlib import Path
-from typing import TypeVar
+lazy from bisect import bisect_left
 
 import msgspec
 from msgspec import Struct
@@ -30,8 +28,6 @@ KEEP_STEPS = 5_000
 _MAX_PATCH_BYTES = 256 << 10
 _DONE, _PENDING = ".json", ".pending"
 _ID = re.compile("[0-9a-f]{18}")
-
-T = TypeVar("T")
 
 
 def fingerprint(data: bytes | None) -> str | None:
@@ -62,8 +58,6 @@ class Patch(Struct, frozen=True):
 
 
 def _longest(limit: int, holds: Callable[[int], bool]) -> int:
-    from bisect import bisect_left
-
     return bisect_left(range(1, limit + 1), True, key=lambda size: not holds(size))
 
 
@@ -214,7 +208,7 @@ class Journal:
         lines = (json.dumps(msgspec.to_builtins(part)) + "\n" for part in (step, effect))
         files.write_private(self.folder / name, "".join(lines).encode())
 
-    def _read(self, name: str, line: int, kind: type[T]) -> T | None:
+    def _read[T](self, name: str, line: int, kind: type[T]) -> T | None:
         with (
             contextlib.suppress(OSError, ValueError, msgspec.ValidationError),
             open(os.path.join(self.folder, name), "rb") as file,

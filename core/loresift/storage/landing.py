@@ -1,12 +1,11 @@
 """Puts a set of file writes on disk beside another writer who may take no lock."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
+lazy from concurrent.futures import ThreadPoolExecutor
 
 from loresift.reason import Refusal
 from loresift.storage import files
@@ -141,7 +140,5 @@ def _for_each(action: Callable[[Path], None], paths: Sequence[Path]) -> None:
     if len(paths) < _THREADS:
         work(paths)
         return
-    from concurrent.futures import ThreadPoolExecutor
-
     with ThreadPoolExecutor(_THREADS) as pool:
         list(pool.map(work, (paths[start::_THREADS] for start in range(_THREADS))))

@@ -1,12 +1,12 @@
 """Our own OS lock, and the lock files that the plugins use."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+
+lazy from filelock import FileLock, Timeout
 
 from loresift.reason import Refusal
 from loresift.storage import files
@@ -18,8 +18,6 @@ OS_LOCK_SECONDS = 30
 @contextlib.contextmanager
 def os_lock(path: Path, timeout: float = OS_LOCK_SECONDS) -> Iterator[None]:
     """Excludes other loresift processes. It dies with its owner, so it is never stale."""
-    from filelock import FileLock, Timeout
-
     files.make_folders(path.parent, 0o700)
     lock = FileLock(path, mode=files.PRIVATE)
     try:

@@ -1,7 +1,5 @@
 """Erasing secret values from text, however a file format has escaped them."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,12 +1,13 @@
 """The user's own settings: one TOML file, which no repository can write to."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
+lazy import tomllib
+
+lazy import tomlkit
 
 from loresift.env import Env
 from loresift.reason import Problem, Refusal
@@ -50,8 +51,6 @@ class UserSettings:
 
     def plan(self, values: Mapping[tuple[str, ...], Any]) -> FileWrite:
         """The write that sets keys by their paths, keeping comments. None removes a key."""
-        import tomlkit
-
         if problem := self.problem:
             raise Refusal.because(problem.reason)
         before = files.read_bytes(self.path)
@@ -97,8 +96,6 @@ class UserSettings:
         signature = cache.file_signature(self.path)
         if signature == self._signature != cache.UNSURE:
             return
-        import tomllib
-
         document, problem = {}, None
         try:
             document = tomllib.loads((files.read_text(self.path) or "").removeprefix("\ufeff"))

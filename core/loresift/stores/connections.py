@@ -1,7 +1,5 @@
 """Which agent hosts the user has connected to which project. It is kept in their settings."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Which stores a path stands for."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -14,8 +12,9 @@ from loresift.sources import load_format
 from loresift.sources.base import AnySource, find_root
 from loresift.storage.settings import UserSettings
 from loresift.stores.connections import connected_roots
+lazy from loresift.sources import FORMAT_NAMES
 
-Scope = Literal["project", "folder", "all"]
+type Scope = Literal["project", "folder", "all"]
 
 
 class Found(Struct, frozen=True):
@@ -46,8 +45,6 @@ def stores_left_by(
 
 def find_all_stores(env: Env, user: UserSettings, start: Path, names: Sequence[str]) -> Found:
     """Every store of every project that an agent or loresift knows of."""
-    from loresift.sources import FORMAT_NAMES
-
     known = [source for name in FORMAT_NAMES for source in load_format(name).known(env, user)]
     roots = {source.root for source in known if source.root} | {*connected_roots(user)}
     roots.add(find_root(start) or start)

@@ -1,7 +1,5 @@
 """Text that was typed and not yet saved. It is kept on every key, so that nothing can lose it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -56,7 +54,7 @@ def unsaved(stores: Iterable[Store]) -> list[tuple[Store, Unsaved]]:
             try:
                 data = files.read_bytes(path, files.MAX_STORE_BYTES) or b""
                 found.append((store, msgspec.json.decode(data, type=Unsaved)))
-            except (Refusal, msgspec.DecodeError):
+            except Refusal, msgspec.DecodeError:
                 continue
     return sorted(found, key=lambda pair: -pair[1].time)
 

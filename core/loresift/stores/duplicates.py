@@ -1,7 +1,5 @@
 """The check that a new entry doesn't repeat a stored one, the same in every format."""
 
-from __future__ import annotations
-
 import re
 import string
 import unicodedata

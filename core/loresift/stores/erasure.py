@@ -1,7 +1,5 @@
 """Erasing text from the copies that we keep: journals, caches and session records."""
 
-from __future__ import annotations
-
 import contextlib
 import shutil
 import time
@@ -12,12 +10,11 @@ from loresift.storage.journal import Journal
 from loresift.storage.scrub import is_named_after, scrub_private_files
 from loresift.stores.store import Store
 from loresift.units import DAY
+lazy from loresift.stores import drafts
 
 
 def erase_working_copies(store: Store, entry_id: str | None) -> None:
     """All but the journal. Caches and session records mix entries, so they go whole."""
-    from loresift.stores import drafts
-
     drafts.erase(store, entry_id)
     scratch = [store.scratch_dir] if entry_id is None else []
     caches = store.source.cache_dir, store.source.env.cache_dir / cache.MIXED

@@ -1,7 +1,5 @@
 """The steps of several stores as one history, and which of them undo and redo take."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """The settings that belong to loresift itself, and to no format."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from loresift.fields import Field, Setting

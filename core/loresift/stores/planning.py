@@ -1,7 +1,5 @@
 """Works out what changes would do to one store, writing nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -33,7 +31,7 @@ from loresift.storage.files import FileWrite
 from loresift.stores.duplicates import TwinIndex
 from loresift.stores.store import Store
 
-Work = Change | Delta | RecordDelta
+type Work = Change | Delta | RecordDelta
 """A change to make, or a delta to revert."""
 
 _DRAFT_FIELDS = ("title", "body", "tags", "refs", "kind")

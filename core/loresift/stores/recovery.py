@@ -1,7 +1,5 @@
 """What a step that was cut short really did, judged by what is on disk."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from pathlib import Path

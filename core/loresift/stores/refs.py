@@ -1,7 +1,5 @@
 """What a ref points at in a checkout."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re

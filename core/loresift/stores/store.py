@@ -1,12 +1,9 @@
 """A source together with its latest snapshot and its journal."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from loresift.entry import Entry
 from loresift.fields import Field
@@ -17,11 +14,9 @@ from loresift.storage.cache import slug
 from loresift.storage.folder import Progress
 from loresift.stores.connections import served_hosts
 from loresift.units import HOUR
-
-if TYPE_CHECKING:
-    from loresift.sources.records import Record
-    from loresift.storage.journal import Journal
-    from loresift.stores.duplicates import DuplicateCheck
+lazy from loresift.sources.records import FileRecord, Record
+lazy from loresift.storage.journal import Journal
+lazy from loresift.stores.duplicates import DuplicateCheck
 
 _NOT_LOADED = Snapshot(exists=False)
 
@@ -107,8 +102,6 @@ class Store:
         return kept[3]
 
     def record(self, name: str) -> Record:
-        from loresift.sources.records import FileRecord
-
         if name.startswith("file:"):
             return FileRecord(Path(name.removeprefix("file:")))
         if record := self.source.records().get(name) or self._own_records(self).get(name):
@@ -117,12 +110,8 @@ class Store:
 
     @cached_property
     def journal(self) -> Journal:
-        from loresift.storage.journal import Journal
-
         return Journal(self.state_dir / "journal")
 
     @cached_property
     def duplicates(self) -> DuplicateCheck:
-        from loresift.stores.duplicates import DuplicateCheck
-
         return DuplicateCheck()

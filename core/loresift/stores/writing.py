@@ -1,7 +1,5 @@
 """The one write path: lock, read again, plan, journal the intent, replace, record the outcome."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import time

@@ -1,9 +1,9 @@
 import json
 import re
+from compression import zstd
 from pathlib import Path
 
 import pytest
-import zstandard
 
 import loresift.agent
 from hosts.loopback import completion
@@ -27,7 +27,7 @@ def write_log(world, lines, name="session.v4.jsonl.zstd", cwd=None):
     path = world.home / ".dsh/sessions" / f"--{flat}--" / "session-1" / name
     path.parent.mkdir(parents=True, exist_ok=True)
     header = json.loads(lines[0]) | {"cwd": str(cwd or world.root)}
-    frames = (zstandard.compress(f"{line}\n".encode()) for line in (json.dumps(header), *lines[1:]))
+    frames = (zstd.compress(f"{line}\n".encode()) for line in (json.dumps(header), *lines[1:]))
     path.write_bytes(b"".join(frames))
     return path
 
@@ -53,7 +53,7 @@ def test_dshs_logs_give_each_plugins_latest_block(world, version):
     lines = (LOGS / f"{version}.excerpt.jsonl").read_text("utf-8").splitlines()
     write_log(world, lines[:1], "session.jsonl.zstd")
     path = write_log(world, lines)
-    path.write_bytes(path.read_bytes() + zstandard.compress(b'{"type": "user/message"')[:-3])
+    path.write_bytes(path.read_bytes() + zstd.compress(b'{"type": "user/message"')[:-3])
     (block,) = [block for block in logged_blocks(world.env, world.root) if block.plugin == "lore"]
     assert (block.text, block.request) == ("CTX-SessionStart", "Remember that this repo uses pnpm.")
     assert block.sendings > 1

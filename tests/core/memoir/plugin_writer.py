@@ -14,7 +14,7 @@ def record(store, project, content):
         try:
             descriptor = os.open(lock, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
             break
-        except (FileExistsError, PermissionError):
+        except FileExistsError, PermissionError:
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.025)

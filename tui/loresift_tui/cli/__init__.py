@@ -1,15 +1,16 @@
 """The `loresift` command. It imports only what the chosen command needs."""
 
-from __future__ import annotations
-
 import gc
-import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
 from loresift_tui.cli import parsing
 from loresift_tui.cli.commands import load
+lazy from loresift.env import Env
+lazy from loresift.reason import Refusal, why
+lazy from loresift.storage.settings import UserSettings
+lazy from loresift_tui import i18n
+lazy from loresift_tui.cli import output
 
 _INTERRUPTED = 130
 _LONG_LIVED = ("mcp", None)
@@ -17,8 +18,6 @@ _LONG_LIVED = ("mcp", None)
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """0: done. 1: refused, failed, or findings under `--check`. 2: wrong usage."""
-    if arguments is None and sys.getfilesystemencoding() != "utf-8":
-        _restart_in_utf8_mode()
     name, words = parsing.split(sys.argv[1:] if arguments is None else arguments)
     # Collecting costs a short run more time than the memory that it would free is worth.
     gc.disable()
@@ -31,18 +30,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         gc.enable()
 
 
-def _restart_in_utf8_mode() -> NoReturn:
-    """Agents name files in UTF-8 whatever the locale, which Python does only if started so."""
-    import locale
-
-    words = [
-        word if os.path.exists(word) else word.encode(errors="surrogateescape")
-        for word in sys.orig_argv[1:]
-    ]
-    variables = {"PYTHONIOENCODING": locale.getencoding(), **os.environ}
-    os.execve(sys.executable, [sys.executable, "-X", "utf8", *words], variables)
-
-
 def _hook(words: Sequence[str]) -> int:
     """An agent waits for it at every prompt, and takes status 2 as an order to block that."""
     try:
@@ -53,12 +40,6 @@ def _hook(words: Sequence[str]) -> int:
 
 
 def _run(name: str | None, words: Sequence[str]) -> int:
-    from loresift.env import Env
-    from loresift.reason import Refusal, why
-    from loresift.storage.settings import UserSettings
-    from loresift_tui import i18n
-    from loresift_tui.cli import output
-
     output.prepare_streams()
     env = Env.of_user()
     language = i18n.choose_language(UserSettings(env), env.variables)

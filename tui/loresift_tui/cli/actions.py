@@ -1,7 +1,5 @@
 """Commands that have several actions, such as `state update`."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 

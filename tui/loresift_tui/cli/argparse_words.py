@@ -1,11 +1,10 @@
 """argparse's own words and layout, in the user's language."""
 
-from __future__ import annotations
-
 import argparse
 import re
 
 from loresift_tui.i18n import N_, _, caption
+lazy from loresift_tui.text.spans import para, wrap
 
 # Exactly as argparse spells them. One that another Python words otherwise stays English.
 WORDS = (
@@ -34,6 +33,4 @@ class HelpFormatter(argparse.RawDescriptionHelpFormatter):
 
     def _split_lines(self, text: str, width: int) -> list[str]:
         """By cells, as a Chinese character takes two."""
-        from loresift_tui.text.spans import para, wrap
-
         return ["".join(words for words, _ink in line).rstrip() for line in wrap(para(text), width)]

@@ -1,7 +1,5 @@
 """Entries as rows of a table."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from loresift.entry import ACTIVE, Entry
@@ -14,6 +12,8 @@ from loresift_tui.i18n import _
 from loresift_tui.labels import store_label
 from loresift_tui.marks import GLYPHS
 from loresift_tui.safe_text import shown_label
+lazy from loresift_tui.wording import name_of
+lazy from loresift_tui.wording.amounts import short_age
 
 MARK_STYLES: dict[Injection, str] = {
     "full": "green",
@@ -54,9 +54,6 @@ def _print_for_people(
     stores: dict[str, str],
     scores: Sequence[float],
 ) -> None:
-    from loresift_tui.wording import name_of
-    from loresift_tui.wording.amounts import short_age
-
     now, several = project.env.clock(), len(project.stores) > 1
     rows: list[list[Span]] = []
     for position, (entry, mark) in enumerate(zip(entries, marks, strict=True)):

@@ -1,7 +1,5 @@
 """The options that set an entry's fields, which follow what its source declares."""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """The project that a command's options name."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from loresift.change import Actor
@@ -12,6 +10,7 @@ from loresift_tui.cli.output import note
 from loresift_tui.cli.progress import progress
 from loresift_tui.i18n import _
 from loresift_tui.safe_text import shown
+lazy from loresift_tui.wording import say_problem
 
 
 def unloaded(args: Namespace, via: str = "command", env: Env | None = None) -> Project:
@@ -39,8 +38,6 @@ def open_from(args: Namespace) -> Project:
     causes = [store.snapshot.unreadable for store in project.stores]
     fatal = causes[0] if causes and all(causes) else None
     for problem in project.problems():
-        from loresift_tui.wording import say_problem
-
         if problem.reason != fatal:
             note(f"loresift: {shown(say_problem(problem))}")
     if fatal:

@@ -1,7 +1,5 @@
 """Arguments that several commands take."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, ArgumentTypeError
 
 from loresift_tui.i18n import _
@@ -34,7 +32,7 @@ def text(word: str) -> str:
     try:
         word.encode()
     except UnicodeEncodeError:
-        raise ArgumentTypeError(_("the text is not in this terminal's encoding")) from None
+        raise ArgumentTypeError(_("the text is not UTF-8")) from None
     return word
 
 

@@ -1,16 +1,16 @@
 """Standard output and standard error. Nothing written here can drive a terminal or fail on text."""
 
-from __future__ import annotations
-
 import codecs
 import io
 import os
 import sys
 from typing import TextIO
+lazy import json
 
 from loresift.reason import Reason
 from loresift_tui.safe_text import UNSAFE, shown, visible
 from loresift_tui.terminal.signs import ASCII_SIGNS
+lazy from loresift_tui.wording import say
 
 _STAND_IN = "loresift.stand-in"
 _ASCII = ASCII_SIGNS | {"…": "..."}
@@ -21,6 +21,11 @@ def prepare_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by whoever started us
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    if sys.platform != "win32" and "PYTHONIOENCODING" not in os.environ:
+        # Python takes UTF-8 for everything, but a terminal speaks the locale's encoding.
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper) and stream.isatty():
+                stream.reconfigure(encoding="locale")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=_STAND_IN)
@@ -45,8 +50,6 @@ def note(text: str) -> None:
 
 
 def complain(reason: Reason) -> None:
-    from loresift_tui.wording import say
-
     note(f"loresift: {shown(say(reason))}")
 
 
@@ -57,8 +60,6 @@ def stored(text: str) -> str:
 
 def to_json(value: object, indent: int | None = None) -> str:
     """The true text, with escapes for what could drive a terminal or can't be encoded."""
-    import json
-
     in_utf8 = codecs.lookup(sys.stdout.encoding).name == "utf-8"
     text = json.dumps(value, ensure_ascii=not in_utf8, indent=indent)
     return text if text.isprintable() else UNSAFE.sub(lambda m: json.dumps(m[0])[1:-1], text)

@@ -1,7 +1,5 @@
 """From the words typed to a command and its arguments."""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Sequence
@@ -11,6 +9,7 @@ from loresift.sources import FORMAT_NAMES
 from loresift_tui.cli.argparse_words import HelpFormatter
 from loresift_tui.cli.commands import COMMANDS, load
 from loresift_tui.i18n import _
+lazy from loresift_tui.safe_text import one_line
 
 _TAKE_A_VALUE = ("-C", "--source", "--store")
 _WITHOUT_PROJECT = (None, "completion")
@@ -18,8 +17,6 @@ _WITHOUT_PROJECT = (None, "completion")
 
 class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        from loresift_tui.safe_text import one_line
-
         hint = _("See: {command} --help").format(command=self.prog)
         print(f"{self.prog}: {one_line(message)}\n{hint}", file=sys.stderr)
         sys.exit(2)

@@ -1,7 +1,5 @@
 """A line on standard error that shows long work going on, if that is a terminal."""
 
-from __future__ import annotations
-
 import sys
 import threading
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """A query, as the words of a command line."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """What a change did, for people and for scripts."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Any
@@ -18,6 +16,7 @@ from loresift_tui.i18n import _
 from loresift_tui.safe_text import shown
 from loresift_tui.wording import say
 from loresift_tui.wording.outcomes import say_moves, say_outcome
+lazy from loresift.project.exchange import as_json
 
 LABEL_WIDTH = 60
 _NOTHING = Outcome()
@@ -59,8 +58,6 @@ def report(args: Namespace, project: Project, outcome: Outcome) -> int:
 
 def report_entry(args: Namespace, project: Project, outcome: Outcome) -> int:
     """The outcome of changes to one entry. Its id comes first, as an edit may change that."""
-    from loresift.project.exchange import as_json
-
     if outcome.entries and (outcome.step or not outcome.refusals):
         entry = project.get(outcome.entries[-1].key) or outcome.entries[-1]
         if args.json:

@@ -1,13 +1,17 @@
 """Rows and lines: aligned and styled on a terminal, plain in a pipe."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
+lazy import shutil
+
+lazy from rich.cells import cell_len, set_cell_size
+lazy from rich.console import Console
+lazy from rich.segment import Segment, Segments
+lazy from rich.style import Style
 
 from loresift_tui.cli.output import encodable, on_terminal, write
 from loresift_tui.safe_text import one_line, visible
 
-Span = str | tuple[str, str]
+type Span = str | tuple[str, str]
 """Text, or text and a Rich style such as `dim`."""
 
 _GAP = "  "
@@ -18,10 +22,6 @@ def print_lines(lines: Iterable[Sequence[Span]]) -> None:
     if not on_terminal():
         write("".join(visible("".join(map(_text, line))) + "\n" for line in lines))
         return
-    from rich.console import Console
-    from rich.segment import Segment, Segments
-    from rich.style import Style
-
     segments = [
         Segment(visible(_text(span)), Style.parse(_style(span)))
         for line in lines
@@ -44,10 +44,6 @@ def print_table(
 
 
 def _aligned(rows: Sequence[Sequence[Span]], cut: int | None) -> Iterable[Sequence[Span]]:
-    import shutil
-
-    from rich.cells import cell_len, set_cell_size
-
     texts = [[encodable(one_line(_text(cell))) for cell in row] for row in rows]
     widths = {
         index: max(map(cell_len, column))

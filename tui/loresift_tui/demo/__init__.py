@@ -4,8 +4,6 @@
 the format's own editor lays out, files by their path from the store's, and rejected texts.
 """
 
-from __future__ import annotations
-
 import hashlib
 import re
 import tomllib

@@ -1,7 +1,5 @@
 """The widget for each type of field. Each holds its value as text."""
 
-from __future__ import annotations
-
 from textual import events
 from textual.app import ComposeResult
 from textual.content import Content
@@ -97,7 +95,7 @@ class Chooser(Inked, can_focus=True):
         self.value = values[at % len(values)]
 
 
-Control = BodyArea | Chooser | LineInput
+type Control = BodyArea | Chooser | LineInput
 
 
 def control_for(field: Field, text: str) -> Control:

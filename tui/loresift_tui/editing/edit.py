@@ -1,7 +1,5 @@
 """One edit in progress, apart from any widget: what was typed, and what it would change."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from loresift.change import Add, Change, Update

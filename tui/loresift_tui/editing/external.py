@@ -1,7 +1,5 @@
 """Editing in `$VISUAL` or `$EDITOR`: a line for each short field, a rule, then the body."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import shlex

@@ -3,8 +3,6 @@
 A box would draw a control character, or turn it into another. Each is spelt as `⟦U+001B⟧` instead.
 """
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The ways into the form."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from loresift.change import Outcome

@@ -1,7 +1,5 @@
 """The form for an entry. It follows the fields that the source declares."""
 
-from __future__ import annotations
-
 from loresift.change import Outcome
 from loresift_tui.editing.edit import Edit
 from loresift_tui.editing.saving import save

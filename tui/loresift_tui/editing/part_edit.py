@@ -1,7 +1,5 @@
 """An edit of one item of the project state, or of a handoff's note."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from loresift.change import SetRecord

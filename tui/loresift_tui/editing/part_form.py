@@ -1,7 +1,5 @@
 """The form for a part of the project state, and what it asks when the state has moved on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from loresift.change import Outcome

@@ -1,7 +1,5 @@
 """Saving an edit, and the questions that may stand in its way."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 
 from loresift.change import Add, Change, Outcome

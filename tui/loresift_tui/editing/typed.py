@@ -1,7 +1,5 @@
 """What has been typed into some fields, apart from any widget, and its draft."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any
 

@@ -1,9 +1,5 @@
 """A form that follows declared fields, keeps a draft, and never loses what was typed."""
 
-from __future__ import annotations
-
-from typing import Generic, TypeVar
-
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
@@ -24,10 +20,8 @@ from loresift_tui.widgets.bars import Bar, Item
 from loresift_tui.wording import say
 from loresift_tui.wording.amounts import amount, share
 
-T = TypeVar("T", bound=Typed)
 
-
-class TypedForm(Dialog[Outcome], Generic[T]):
+class TypedForm[T: Typed](Dialog[Outcome]):
     BINDINGS = [
         key("ctrl+s,f2", "save", N_("Save"), id="form.save", hint=N_("save"), rank=1),
         key("tab", "move(1)", N_("Next field"), id="form.next", hint=N_("next field")),

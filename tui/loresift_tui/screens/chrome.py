@@ -1,7 +1,5 @@
 """What the main screen's top line and status line say, at any width."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from loresift_tui.i18n import _

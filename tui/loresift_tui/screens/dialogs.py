@@ -1,9 +1,7 @@
 """The general questions: choose by a key, type a line, pick from a list."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -22,10 +20,8 @@ from loresift_tui.widgets.page import Page
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import say
 
-T = TypeVar("T")
 
-
-class Dialog(ModalScreen[T | None], inherit_bindings=False):
+class Dialog[T](ModalScreen[T | None], inherit_bindings=False):
     """A framed task with a footer. Escape answers None. Await `ask` in a flow."""
 
     BINDINGS = [
@@ -107,13 +103,13 @@ class Prompt(Dialog[str]):
             self.dismiss(self._box.value)
 
 
-class Option(NamedTuple, Generic[T]):
+class Option[T](NamedTuple):
     label: str
     value: T
     aside: str = ""
 
 
-class Picker(Dialog[T]):
+class Picker[T](Dialog[T]):
     """A list that narrows as the user types."""
 
     BINDINGS = [
@@ -164,5 +160,5 @@ class Picker(Dialog[T]):
             self.dismiss(option.value)
 
 
-def _paint_option(option: Option[T], width: int) -> Line:
+def _paint_option[T](option: Option[T], width: int) -> Line:
     return spread([(option.label, "")], [(option.aside, "key")], width)

@@ -1,7 +1,5 @@
 """The help and the command palette. Both list the bindings that work at this moment."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The screen that is always there: the tabs, one view, the status line and the keys."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 
@@ -20,6 +18,10 @@ from loresift_tui.views import TABS
 from loresift_tui.views.base import View
 from loresift_tui.views.memories import Memories
 from loresift_tui.widgets.bars import Bar, KeyBar
+lazy from loresift.stores.drafts import unsaved
+lazy from loresift_tui.editing.flows import offer_drafts
+lazy from loresift_tui.screens.dialogs import Option, Picker
+lazy from loresift_tui.screens.help import Help, palette
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
@@ -86,12 +88,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     @flow()
     async def _offer_drafts(self) -> None:
-        from loresift.stores.drafts import unsaved
-
         stores = list(self.session.project.candidates.values())
         if found := await self.session.run("read", lambda: unsaved(stores)):
-            from loresift_tui.editing.flows import offer_drafts
-
             await offer_drafts(self.session, found)
 
     async def action_view(self, name: str) -> None:
@@ -145,21 +143,15 @@ class MainScreen(Screen[None], inherit_bindings=False):
             stop_job()
 
     def action_help(self) -> None:
-        from loresift_tui.screens.help import Help
-
         self.app.push_screen(Help(self))
 
     @flow()
     async def action_palette(self) -> None:
-        from loresift_tui.screens.help import palette
-
         if offer := await palette(self).ask():
             self.app.call_later(self.app.run_action, offer.binding.action, offer.node)
 
     @flow()
     async def action_theme(self) -> None:
-        from loresift_tui.screens.dialogs import Option, Picker
-
         names = sorted(self.app.available_themes, key=lambda name: ("loresift" not in name, name))
         options = [Option(name, name) for name in names]
         if name := await Picker(_("Theme"), options, self.app.theme).ask():
@@ -168,8 +160,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     @flow()
     async def action_language(self) -> None:
-        from loresift_tui.screens.dialogs import Option, Picker
-
         options = [Option(name, code) for code, name in i18n.LANGUAGES.items()]
         if code := await Picker(_("Language"), options, i18n.language()).ask():
             i18n.set_language(code)

@@ -1,22 +1,18 @@
 """Textual's driver for Linux and macOS, made to outlast a terminal that goes away."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import select
 import signal
 import sys
 import time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.drivers.linux_driver import LinuxDriver
 
 from loresift_tui.terminal.keyboard import Keyboard
 from loresift_tui.terminal.output import Output
-
-if TYPE_CHECKING:
-    from loresift_tui.app import Loresift
+lazy from loresift_tui.app import Loresift
 
 assert sys.platform != "win32"
 

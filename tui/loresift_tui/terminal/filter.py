@@ -1,7 +1,5 @@
 """The last thing that each line passes on its way to the terminal."""
 
-from __future__ import annotations
-
 import unicodedata
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Turns the bytes that a terminal sends into keys, clicks and pastes."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Iterator

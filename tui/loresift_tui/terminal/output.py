@@ -1,7 +1,5 @@
 """Sends frames to a terminal that may be slow, stalled or gone."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

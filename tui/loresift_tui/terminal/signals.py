@@ -1,7 +1,5 @@
 """Hang-ups, requests to end, and ctrl+z. Signals go by name, as Windows lacks most of them."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import select
@@ -9,6 +7,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+lazy import subprocess
 
 _ENDING = ("SIGHUP", "SIGTERM", "SIGINT")
 _FROM_KEYS = ("SIGINT", "SIGQUIT")
@@ -51,8 +50,6 @@ def run_in_front(command: Sequence[str]) -> int:
 
     The status is never 0 then. Raises `OSError`.
     """
-    import subprocess
-
     with (
         _handling(_FROM_KEYS, lambda _number: None),
         _handling(["SIGTSTP"], None),

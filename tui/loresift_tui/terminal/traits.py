@@ -1,11 +1,11 @@
 """What the user's terminal can show."""
 
-from __future__ import annotations
-
 import codecs
 import os
 import sys
 from typing import NamedTuple
+
+lazy from rich.console import Console
 
 _LIGHT_GROUNDS = ("7", "9", "10", "11", "12", "13", "14", "15")
 _MOST_COLOURS = 1 << 24
@@ -20,8 +20,6 @@ class Traits(NamedTuple):
 
     @classmethod
     def of_terminal(cls) -> Traits:
-        from rich.console import Console
-
         term, encoding = os.environ.get("TERM", ""), _encoding()
         is_vt = term[:2] == "vt" and term[2:3].isdigit()
         system = Console(force_terminal=True, legacy_windows=False).color_system

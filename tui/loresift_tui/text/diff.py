@@ -1,7 +1,5 @@
 """What differs between two texts. Signs as well as inks tell the sides apart."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

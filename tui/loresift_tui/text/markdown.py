@@ -1,18 +1,14 @@
 """A memory's body as paragraphs. Nothing in it is hidden: HTML, targets and escapes stay text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+
+lazy from markdown_it import MarkdownIt
+lazy from markdown_it.token import Token
 
 from loresift_tui.safe_text import shown
 from loresift_tui.text.spans import BLANK, Para, Span, para
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
 
 _LONGEST = 20_000
 """A longer text is shown plain, a piece at a time, so that the cursor never waits for it."""
@@ -44,8 +40,6 @@ def markdown(text: str) -> Iterator[Para]:
 
 @cache
 def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
-
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": _DEEPEST + 2})
     parser.normalizeLink = str  # type: ignore[method-assign,assignment]
     return parser.disable(["escape", "entity", "reference", "image", "autolink", "lheading"])

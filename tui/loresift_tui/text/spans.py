@@ -1,7 +1,5 @@
 """Text with named inks, and how it is cut and wrapped to a width in cells."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,10 +8,10 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-Span = tuple[str, str]
+type Span = tuple[str, str]
 """Text that is safe to draw, and the names of its inks (see `styles/app.tcss`), with spaces."""
-Line = Sequence[Span]
-Matcher = Callable[[str], Sequence[tuple[int, int]]]
+type Line = Sequence[Span]
+type Matcher = Callable[[str], Sequence[tuple[int, int]]]
 """Finds the ranges of a text to highlight."""
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"

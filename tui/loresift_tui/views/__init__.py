@@ -1,16 +1,12 @@
 """The main screen's views. Each is imported when it is first opened."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from loresift.project import Project
 from loresift_tui.i18n import N_
-
-if TYPE_CHECKING:
-    from loresift_tui.views.base import View
+lazy from loresift_tui.views.base import View
 
 
 class Tab(NamedTuple):

@@ -1,7 +1,5 @@
 """Activity: agent sessions, extraction, snapshots and counts, as the core reports them."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,6 +17,7 @@ from loresift_tui.views.report_page import row_page
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import say
 from loresift_tui.wording.cells import say_cell
+lazy from loresift.agent.activity import reports
 
 _WIDEST_CELL = 30
 
@@ -88,8 +87,6 @@ class Activity(ListView[Place]):
 
 
 def _tables(project: Project, stores: Sequence[Store]) -> Iterator[Table]:
-    from loresift.agent.activity import reports
-
     yield from (_table(say(report.title), None, report) for report in reports(project))
     for store in stores:
         for report in store.source.reports(store.snapshot, store.ask()):

@@ -1,7 +1,5 @@
 """Entries in groups and in order, as the rows of the Memories list."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -65,7 +63,7 @@ class Group:
     """The last change, for a group that is a project."""
 
 
-Row = Entry | Group | Problem
+type Row = Entry | Group | Problem
 
 
 def identify(row: Row) -> Hashable:

@@ -1,10 +1,8 @@
 """What the views have in common."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from textual import events
 from textual.app import ComposeResult
@@ -20,8 +18,6 @@ from loresift_tui.keys import key
 from loresift_tui.session import session_of
 from loresift_tui.widgets.page import Page
 from loresift_tui.widgets.row_list import RowList
-
-T = TypeVar("T")
 
 
 class View(Widget):
@@ -71,7 +67,7 @@ class Reader(Page):
         self.action_leave = leave
 
 
-class ListView(View, Generic[T]):
+class ListView[T](View):
     """Rows on the left, and a page about the current row on the right."""
 
     BINDINGS = [

@@ -1,10 +1,7 @@
 """The baseline in Context: its tier, its parts, and those that the budget drops."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from loresift.reason import Reason, Refusal
 from loresift.selection import Ask
@@ -17,9 +14,7 @@ from loresift_tui.widgets.bars import gauge
 from loresift_tui.wording import name_of, say
 from loresift_tui.wording.amounts import amount, share
 from loresift_tui.wording.state import say_baseline
-
-if TYPE_CHECKING:
-    from loresift.sources.workspace import Baseline, Part
+lazy from loresift.sources.workspace import Baseline, Part
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Context: the text that the next agent session gets, where the cut falls, and what is left out."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -40,8 +38,8 @@ class Divider:
     """None for the store's heading; else it is the cut, with this many entries below it."""
 
 
-Row = Entry | Divider | BaselineRow
-_Block = tuple[str, bool]
+type Row = Entry | Divider | BaselineRow
+type _Block = tuple[str, bool]
 """What has a budget: a store's key, and whether its baseline is meant."""
 
 

@@ -1,7 +1,5 @@
 """The text that an agent is told, with one entry's part of it pointed out."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 
 from loresift.entry import Entry

@@ -1,7 +1,5 @@
 """Doctor: what is wrong, the diff of each safe fix, and the facts about each store."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
@@ -22,7 +20,7 @@ from loresift_tui.views.report_page import entry_names, fact_page
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import name_of, say
 
-Row = Diagnosis | Report
+type Row = Diagnosis | Report
 
 _SIGNS = {"error": ("✗ ", "bad"), "warning": ("! ", "warn"), "note": ("· ", "muted")}
 

@@ -1,7 +1,5 @@
 """A document as a row, as a page, and as a list of its sections."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from loresift.entry import Entry

@@ -1,9 +1,6 @@
 """Documents among a view's rows: reading one by section, and promoting a memory to one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
 
 from loresift.entry import Entry, Key
 from loresift.reason import Refusal
@@ -14,11 +11,10 @@ from loresift_tui.session import flow
 from loresift_tui.text.spans import Matcher, Para
 from loresift_tui.views.marking import MarkingView
 from loresift_tui.wording import say
-
-if TYPE_CHECKING:
-    from loresift.sources.workspace import Heading, Workspace
-
-T = TypeVar("T")
+lazy from loresift.project.briefing import as_proposal
+lazy from loresift.sources.workspace import Heading, Workspace
+lazy from loresift_tui.screens.dialogs import Picker, Prompt
+lazy from loresift_tui.views.document_page import document_page, section_options
 
 _ONLY_FOR_MEMORIES = frozenset(
     {"edit", "new", "replace", "pin", "act", "forget", "bring", "tag", "other_verb", "chain"}
@@ -26,7 +22,7 @@ _ONLY_FOR_MEMORIES = frozenset(
 )
 
 
-class DocumentView(MarkingView[T]):
+class DocumentView[T](MarkingView[T]):
     BINDINGS = [
         key("c", "section", N_("Read one section"), id="docs.section", hint=N_("sections")),
         key("w", "propose", N_("Promote to a proposal in the documents"), id="docs.propose"),
@@ -47,8 +43,6 @@ class DocumentView(MarkingView[T]):
         )
 
     def document_page(self, document: Entry) -> Iterator[Para]:
-        from loresift_tui.views.document_page import document_page
-
         outline = self._workspace(document).outline(document)
         return document_page(
             document, outline, self._chosen_in(document), self.project.env.clock(), self.matcher
@@ -68,9 +62,6 @@ class DocumentView(MarkingView[T]):
 
     @flow()
     async def action_section(self) -> None:
-        from loresift_tui.screens.dialogs import Picker
-        from loresift_tui.views.document_page import section_options
-
         if (document := self.document) is None:
             return None
         if not (outline := self._workspace(document).outline(document)):
@@ -86,9 +77,6 @@ class DocumentView(MarkingView[T]):
 
     @flow()
     async def action_propose(self) -> None:
-        from loresift.project.briefing import as_proposal
-        from loresift_tui.screens.dialogs import Prompt
-
         if (entry := self.entry) is None:
             return
         workspace, workspaces = self._workspace(entry), self.project.workspaces

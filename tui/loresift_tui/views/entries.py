@@ -1,9 +1,6 @@
 """What can be done to entries, in any view that lists them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from loresift.change import (
     PIN,
@@ -29,15 +26,16 @@ from loresift_tui.text.spans import BLANK, Para, para
 from loresift_tui.views.base import ListView
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import name_of, say
-
-T = TypeVar("T")
+lazy from loresift_tui.clipboard import copy, show_for_selecting
+lazy from loresift_tui.editing.flows import create, edit, succeed
+lazy from loresift_tui.screens.dialogs import Prompt, confirm
 
 _COMMON_VERBS = (PIN, UNPIN, RETIRE, RESTORE, PROMOTE)
 _NEED_AN_ENTRY = {"edit", "replace", "pin", "act", "forget", "bring", "tag", "copy", "other_verb"}
 _MOST_ASKED = 200
 
 
-class EntryView(ListView[T]):
+class EntryView[T](ListView[T]):
     BINDINGS = [
         key("e", "edit", N_("Edit"), id="entry.edit", hint=N_("edit")),
         key("n", "new", N_("Write a new entry"), id="entry.new", hint=N_("new"), rank=6),
@@ -93,22 +91,16 @@ class EntryView(ListView[T]):
 
     @flow()
     async def action_edit(self, external: bool = False) -> None:
-        from loresift_tui.editing.flows import edit
-
         if (entry := self.entry) and (outcome := await edit(self.session, entry, external)):
             self.follow(outcome)
 
     @flow()
     async def action_new(self) -> None:
-        from loresift_tui.editing.flows import create
-
         if outcome := await create(self.session):
             self.follow(outcome)
 
     @flow()
     async def action_replace(self) -> None:
-        from loresift_tui.editing.flows import succeed
-
         if (entry := self.entry) and (outcome := await succeed(self.session, entry)):
             self.follow(outcome)
 
@@ -144,8 +136,6 @@ class EntryView(ListView[T]):
 
     @flow()
     async def action_bring(self) -> None:
-        from loresift_tui.screens.dialogs import confirm
-
         entries, project = self.targets(), self.project
         changes = [Act(e.store, e.id, PROMOTE) for e in entries if PROMOTE in self._verbs(e)]
         if not changes or all(project.injection(entry) == "full" for entry in entries):
@@ -159,8 +149,6 @@ class EntryView(ListView[T]):
 
     @flow()
     async def action_tag(self) -> None:
-        from loresift_tui.screens.dialogs import Prompt
-
         entries = [entry for entry in self.targets() if self._takes_tags(entry)]
         if not entries:
             return self.session.say(_("This can't be given tags"))
@@ -179,8 +167,6 @@ class EntryView(ListView[T]):
 
     @flow()
     async def action_copy(self, by_hand: bool = False) -> None:
-        from loresift_tui.clipboard import copy, show_for_selecting
-
         texts = (
             "\n\n".join(dict.fromkeys(filter(None, (e.title, e.body)))) for e in self.targets()
         )

@@ -1,9 +1,6 @@
 """All that there is to say about one entry."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from loresift.change import PROMOTE
 from loresift.entry import ACTIVE, Entry
@@ -19,9 +16,7 @@ from loresift_tui.text.spans import BLANK, Line, Matcher, Para, Span, highlight,
 from loresift_tui.views.entry_row import mark_span
 from loresift_tui.wording import name_of, say
 from loresift_tui.wording.amounts import age, amount
-
-if TYPE_CHECKING:
-    from loresift.review import Finding
+lazy from loresift.review import Finding, masked
 
 _LONGEST_QUOTE = 1_200
 _MOST_ITEMS = 50
@@ -40,8 +35,6 @@ def entry_page(
     matcher: Matcher | None = None,
 ) -> Iterator[Para]:
     """Why it is or isn't sent comes before the body, which may be long."""
-    from loresift.review import masked
-
     title, body = (safe := masked(entry)).title, safe.body
     if title and not body.lstrip("# ").startswith(title + "\n"):
         yield Para(highlight([(shown_line(title), "strong")], matcher))

@@ -1,7 +1,5 @@
 """An entry as one line of a list."""
 
-from __future__ import annotations
-
 from loresift.entry import ACTIVE, Entry
 from loresift.selection import Injection
 from loresift_tui.i18n import _

@@ -1,7 +1,5 @@
 """The history: each step with its diff, and the way to undo any one of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len

@@ -1,9 +1,6 @@
 """Marking rows, so that one key acts on them all."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
-from typing import TypeVar
 
 from loresift.entry import Entry, Key
 from loresift_tui.i18n import N_, _
@@ -11,10 +8,8 @@ from loresift_tui.keys import key
 from loresift_tui.views.entries import EntryView
 from loresift_tui.widgets.row_list import RowList
 
-T = TypeVar("T")
 
-
-class MarkingView(EntryView[T]):
+class MarkingView[T](EntryView[T]):
     BINDINGS = [
         key("space", "mark", N_("Mark this row or group"), id="mark", hint=N_("mark"), rank=5),
         key("v", "mark_range", N_("Mark from the last marked row to here"), id="mark.range"),

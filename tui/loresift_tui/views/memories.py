@@ -1,9 +1,6 @@
 """Memories: every entry in groups, or those that a search finds, and the one being read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -24,10 +21,10 @@ from loresift_tui.views.documents import DocumentView
 from loresift_tui.views.entry_page import entry_page
 from loresift_tui.views.entry_row import entry_row
 from loresift_tui.widgets.row_list import RowList
-
-if TYPE_CHECKING:
-    from loresift.review import Finding
-    from loresift_tui.views.search_box import Found, SearchBox
+lazy from loresift.review import Finding
+lazy from loresift_tui.screens.dialogs import Option, Picker
+lazy from loresift_tui.views.document_page import document_row
+lazy from loresift_tui.views.search_box import Found, SearchBox
 
 _FETCH_AHEAD = 80
 
@@ -177,8 +174,6 @@ class Memories(DocumentView[Row]):
             self.action_enter()
 
     async def action_search(self, query: str | None = None) -> None:
-        from loresift_tui.views.search_box import SearchBox
-
         if self._box is None:
             self._box = SearchBox(self.list, self.show_found)
             await self._pane.mount(self._box, before=self.list)
@@ -215,8 +210,6 @@ class Memories(DocumentView[Row]):
 
     @flow()
     async def action_choose(self, name: str) -> None:
-        from loresift_tui.screens.dialogs import Option, Picker
-
         heading, choices = (_("Group by"), GROUPINGS) if name == "group" else (_("Sort by"), ORDERS)
         options = [Option(_(label), value) for value, label in choices.items()]
         if value := await Picker(heading, options, self._chosen[name]).ask():
@@ -226,8 +219,6 @@ class Memories(DocumentView[Row]):
 
     @flow()
     async def action_chain(self, direction: int) -> None:
-        from loresift_tui.screens.dialogs import Option, Picker
-
         if (entry := self.entry) is None:
             return
         store = self.project.store(entry.store)
@@ -298,8 +289,6 @@ class Memories(DocumentView[Row]):
         if isinstance(row, Problem):
             return memory_rows.problem_row(row, width)
         if self.is_document(row):
-            from loresift_tui.views.document_page import document_row
-
             return document_row(row, width, self.matcher)
         store = self.project.candidates.get(row.store)
         return entry_row(

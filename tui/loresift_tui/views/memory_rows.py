@@ -1,7 +1,5 @@
 """The rows and pages of Memories that are not entries: groups and unreadable files."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """The core's reports as pages."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from loresift.entry import Key

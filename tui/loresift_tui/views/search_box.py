@@ -1,10 +1,8 @@
 """The box that searches as the user types. An old answer never replaces a newer one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.suggester import Suggester
 
@@ -16,10 +14,8 @@ from loresift_tui.text.spans import BLANK, Matcher, Para, para
 from loresift_tui.widgets.inputs import LineInput
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import say
-
-if TYPE_CHECKING:
-    from loresift.project import Project
-    from loresift.search import Results
+lazy from loresift.project import Project
+lazy from loresift.search import Results
 
 _FIRST_ROWS = 200
 """Enough to show at once. The rest follow when the cursor nears their end."""

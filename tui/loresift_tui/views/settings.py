@@ -1,7 +1,5 @@
 """Settings: each value in force and where it came from, to change or reset."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator
 from itertools import groupby
 from typing import Any
@@ -19,7 +17,7 @@ from loresift_tui.views.memory_rows import store_facts
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import say, table
 
-Row = Listed | str
+type Row = Listed | str
 """A setting, or the name of whose settings follow."""
 
 

@@ -1,7 +1,5 @@
 """State: where the project stands, each part to edit in place, and the handoff."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,6 +18,7 @@ from loresift_tui.views.base import ListView, entitle
 from loresift_tui.views.state_rows import Place, Row, Sheet, identify, not_started
 from loresift_tui.widgets.row_list import RowList
 from loresift_tui.wording import name_of, say
+lazy from loresift_tui.clipboard import copy
 
 
 class State(ListView[Row]):
@@ -120,8 +119,6 @@ class State(ListView[Row]):
 
     @flow()
     async def action_copy(self) -> None:
-        from loresift_tui.clipboard import copy
-
         if self._item and self._place:
             await copy(self, self._item.get(self._place.section.fields[0].name, ""))
 

@@ -1,7 +1,5 @@
 """The rows of the State view, and the page about each."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -23,7 +21,7 @@ class Place:
     """Of an item in it. None for its heading."""
 
 
-Row = State | Place | Revision | Sequence[Revision]
+type Row = State | Place | Revision | Sequence[Revision]
 """The overview, a part, a row of the journal, or the journal's heading."""
 
 

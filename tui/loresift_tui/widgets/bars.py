@@ -1,7 +1,5 @@
 """The one-line bars above and below a view."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Turns the names of inks into styles. Their colours are in `styles/app.tcss`."""
 
-from __future__ import annotations
-
 from rich.segment import Segment
 from rich.style import Style
 from textual.app import App

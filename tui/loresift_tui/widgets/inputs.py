@@ -1,7 +1,5 @@
 """Textual's text boxes, made quiet when idle and safe to paste into."""
 
-from __future__ import annotations
-
 from textual import events
 from textual.keys import format_key
 from textual.suggester import Suggester

@@ -1,7 +1,5 @@
 """A scrolling pane that works out only its visible lines, and draws only those that changed."""
 
-from __future__ import annotations
-
 from textual import events
 from textual.geometry import Region, Size, clamp
 from textual.strip import Strip
@@ -10,7 +8,7 @@ from loresift_tui.text.spans import Line, width_of
 from loresift_tui.widgets.inks import Inked
 
 _WHEEL = 3
-_Drawn = tuple[Line, str, bool]
+type _Drawn = tuple[Line, str, bool]
 """A line, the ink under it, and whether the scrollbar's thumb is beside it."""
 
 

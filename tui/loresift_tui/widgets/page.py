@@ -1,7 +1,5 @@
 """A pane for reading. It wraps no more of its text than has been scrolled into view."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import count

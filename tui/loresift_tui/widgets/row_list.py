@@ -1,10 +1,8 @@
 """A list with a cursor, for any number of one-line rows of any kind."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from textual import events
 from textual.geometry import Size, clamp
@@ -15,10 +13,8 @@ from loresift_tui.keys import key
 from loresift_tui.text.spans import Line, Para, wrap
 from loresift_tui.widgets.lines import Lines
 
-T = TypeVar("T")
 
-
-class RowList(Lines, Generic[T]):
+class RowList[T](Lines):
     BINDINGS = [
         key("down,j", "step(1)", N_("Next row"), id="list.down"),
         key("up,k", "step(-1)", N_("Previous row"), id="list.up"),

@@ -4,8 +4,6 @@ A message is a format string over its reason's parameters. `{ids}` joins a list,
 is worded in turn, and the specs `:name`, `:age`, `:bytes` and `:file` word a value.
 """
 
-from __future__ import annotations
-
 import os
 import string
 import time

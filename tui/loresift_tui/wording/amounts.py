@@ -1,7 +1,5 @@
 """Sizes and ages in words."""
 
-from __future__ import annotations
-
 from loresift.units import DAY, HOUR, MINUTE
 from loresift_tui.i18n import N_, _, ngettext
 

@@ -1,7 +1,5 @@
 """A cell of a report, in words."""
 
-from __future__ import annotations
-
 import time
 
 from loresift.reason import Reason

@@ -1,9 +1,9 @@
 """What a step did, in one line."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
+
+lazy from rich.cells import cell_len, set_cell_size
 
 from loresift.change import Outcome, Step
 from loresift.selection import Move
@@ -41,8 +41,6 @@ def quoted(label: str, width: int = 28) -> str:
     line = shown_line(label)
     kept = line[: width - 1] if len(line) > width else line
     if not line.isascii():
-        from rich.cells import cell_len, set_cell_size
-
         kept = set_cell_size(line, width - 1) if cell_len(line) > width else line
     return "“" + (line if kept == line else kept.rstrip() + "…") + "”"
 

@@ -1,18 +1,13 @@
 """The project state in words, alike in the app and on the command line."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from loresift.reason import why
 from loresift.units import parse_time
 from loresift_tui.i18n import _, enumeration
 from loresift_tui.wording import name_of, say
 from loresift_tui.wording.amounts import age
-
-if TYPE_CHECKING:
-    from loresift.sources.workspace import Baseline, Handoff, Item, Revision, Section, State
+lazy from loresift.sources.workspace import Baseline, Handoff, Item, Revision, Section, State
 
 
 def say_revision(state: State, now: int) -> str:

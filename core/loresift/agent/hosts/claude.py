@@ -1,7 +1,5 @@
 """Claude Code: the server goes in `.mcp.json`, the hooks in the user's local project settings."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from loresift.agent.hosts.setup import NAME, Setup, edit_hooks, edit_json, expect

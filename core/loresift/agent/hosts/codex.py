@@ -1,7 +1,5 @@
 """Codex CLI: the server goes in `.codex/config.toml`, the hooks in `.codex/hooks.json`."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from pathlib import Path

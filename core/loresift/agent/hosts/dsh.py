@@ -1,7 +1,5 @@
 """DeepSeek Harness: two rows in its home patch, which all projects share, and our plugin file."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 from typing import Any

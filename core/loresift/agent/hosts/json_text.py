@@ -1,7 +1,5 @@
 """Gives a JSON text a new value, while all that stays the same keeps its very characters."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

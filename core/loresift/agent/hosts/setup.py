@@ -1,7 +1,5 @@
 """What the hosts' modules share: the wish, and edits of a file that keep its conventions."""
 
-from __future__ import annotations
-
 import json
 import re
 import shlex

@@ -1,7 +1,5 @@
 """The tools that the MCP server offers. A new one is a module here, and a line in `TABLE`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 

@@ -1,9 +1,7 @@
 """What every tool is made of: its arguments, the call that it serves, and safe output."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -16,11 +14,9 @@ from loresift.review import mask, masked
 from loresift.review.secrets import find_secrets
 from loresift.sources.sanitize import sanitize
 from loresift.units import iso
+lazy from loresift.agent.desk import Desk
 
-if TYPE_CHECKING:
-    from loresift.agent.desk import Desk
-
-Answer = dict[str, Any]
+type Answer = dict[str, Any]
 
 MAX_TEXT = 4_000
 """The most characters of any one text in an answer."""
@@ -31,9 +27,6 @@ _MAX_ITEM = 200
 class Arguments(Struct, kw_only=True, forbid_unknown_fields=True):
     project: Annotated[str, Meta(description="The project's folder, if you were told one.")] = ""
     session: Annotated[str, Meta(description="The session's id, if you were told one.")] = ""
-
-
-A = TypeVar("A", bound=Arguments)
 
 
 class Call(Struct, frozen=True):
@@ -59,7 +52,7 @@ class Call(Struct, frozen=True):
         return describe(entry)
 
 
-class Tool(Struct, Generic[A], frozen=True):
+class Tool[A: Arguments](Struct, frozen=True):
     name: str
     description: str
     arguments: type[A]

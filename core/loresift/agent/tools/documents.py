@@ -1,9 +1,7 @@
 """The tool for the project's documents: search, read by section, check and propose."""
 
-from __future__ import annotations
-
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -13,9 +11,7 @@ from loresift.agent.tools.base import Answer, Arguments, Call, Tool, refuse_secr
 from loresift.entry import Entry
 from loresift.reason import Refusal, why
 from loresift.sources.workspace import split_at
-
-if TYPE_CHECKING:
-    from loresift.search import Results
+lazy from loresift.search import Results
 
 _DESCRIPTION = (
     "The Markdown documents in this project's repository. "

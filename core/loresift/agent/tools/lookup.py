@@ -1,7 +1,5 @@
 """The memory tool's search and list: filtered, counted and bounded."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection, Sequence
 
@@ -14,6 +12,7 @@ from loresift.entry import ACTIVE, Entry
 from loresift.project import Project
 from loresift.reason import Refusal, why
 from loresift.units import utf8_size
+lazy from loresift.search.analysis import terms
 
 MAX_LIMIT = 100
 MAX_ANSWER_BYTES = 16 << 10
@@ -58,8 +57,6 @@ def _scope(call: Call, given: MemoryArguments) -> Project:
 
 
 def _search(project: Project, scratch: Sequence[Entry], query: str) -> list[Entry]:
-    from loresift.search.analysis import terms
-
     results = project.finder.search(query, None)
     for problem in results.problems:
         raise Refusal.because(problem)

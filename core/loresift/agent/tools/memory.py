@@ -1,7 +1,5 @@
 """The memory tool, and its three actions that write."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The memory tool's writes to a session's scratch notes."""
 
-from __future__ import annotations
-
 import os
 from typing import Any
 

@@ -1,11 +1,9 @@
 """The tool for the project's state: its status, reading it, updating it and handing off."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+from typing import Annotated, Any, Literal, cast
 
 from msgspec import Meta, defstruct
 
@@ -17,9 +15,7 @@ from loresift.fields import Field
 from loresift.project.briefing import state_json
 from loresift.reason import Refusal
 from loresift.units import utf8_size
-
-if TYPE_CHECKING:
-    from loresift.sources.workspace import Item, Section, State, Workspace
+lazy from loresift.sources.workspace import Item, Section, State, Workspace
 
 _DESCRIPTION = (
     "Where this project's work stands, which every later session is told at its start. "

@@ -1,7 +1,5 @@
 """The import rules of `arch.json`, checked by pattern as the plugin checks them."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re

@@ -1,7 +1,5 @@
 """One stored record, read as the plugin coerces it."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Mapping
@@ -12,7 +10,7 @@ from loresift.entry import ACTIVE, Draft, Entry
 from loresift.sources.javascript import cut, finite, integer, round_half_up, squeeze, trim
 from loresift.units import DAY, iso, parse_time, utf16_size, well_formed
 
-Atom = dict[str, Any]
+type Atom = dict[str, Any]
 """A record as it is stored, with any keys that we don't know."""
 
 FORGOTTEN = "forgotten"

@@ -1,7 +1,5 @@
 """Folding the lines of `atoms.jsonl` into entries, parsing each distinct line once."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
@@ -23,7 +21,7 @@ _WORTH_CACHING = 256 << 10
 _CLUSTER_ID = re.compile("cluster-[0-9a-f]{16}")
 _CONFLICT = re.compile(r"(?:<{7}|={7}|>{7}|\|{7})(?:\s|$)")
 
-Flaw = Literal["json", "record", "conflict", "encoding", "newer"]
+type Flaw = Literal["json", "record", "conflict", "encoding", "newer"]
 
 
 class Line(Struct, frozen=True, gc=False):

@@ -1,7 +1,5 @@
 """The block that starts a session. The words are ours; each part costs what the plugin's does."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any

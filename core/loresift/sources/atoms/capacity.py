@@ -1,7 +1,5 @@
 """Which atoms the plugin erases, without a tombstone, once the store is full."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 

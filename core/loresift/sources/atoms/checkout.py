@@ -1,7 +1,5 @@
 """Where git stands now, and whether that is where the state last saw it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any

@@ -1,14 +1,11 @@
 """What can be wrong with an atoms store while every file in it still parses, or seems to."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from loresift.change import Change, SetRecord
 from loresift.entry import ACTIVE, Entry
@@ -21,9 +18,7 @@ from loresift.sources.atoms.layout import MAX_FILE_BYTES
 from loresift.sources.atoms.recall import Recall
 from loresift.sources.atoms.snapshot import AtomsSnapshot
 from loresift.sources.records import valid_settings
-
-if TYPE_CHECKING:
-    from loresift.sources.atoms.source import AtomsSource
+lazy from loresift.sources.atoms.source import AtomsSource
 
 _NEAR = 0.9
 _FAILURES_IN_A_ROW = 3

@@ -1,7 +1,5 @@
 """Finding atoms stores, by the plugin's rule for a project's root."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from pathlib import Path

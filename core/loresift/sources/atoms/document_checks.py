@@ -1,7 +1,5 @@
 """What the plugin's `docs_check` warns of."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Iterator, Mapping
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The repository's Markdown as a source, so that our one search can index it. It is read-only."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Collection, Sequence

@@ -1,10 +1,8 @@
 """The operations on atoms, by the plugin's rules: tombstones, ids from text, a ceiling."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -30,9 +28,7 @@ from loresift.sources.editor import Editor
 from loresift.storage.files import FileWrite
 from loresift.storage.scrub import scrub_bytes
 from loresift.units import iso
-
-if TYPE_CHECKING:
-    from loresift.sources.atoms.source import AtomsSource
+lazy from loresift.sources.atoms.source import AtomsSource
 
 
 class AtomsEditor(Editor[AtomsSnapshot]):

@@ -1,7 +1,5 @@
 """The plugin's deterministic choice of atoms for a query, to the last digit."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter
@@ -22,7 +20,7 @@ _MOST_EXPERTS, _LEAST_GATE = 3, 0.12
 # More than one UTF-16 unit, which a single letter outside the basic plane is too.
 _TOKEN = re.compile(r"\w{2,}|(?=\w)[\U00010000-\U0010ffff]")
 
-Confidence = Literal["strong", "weak", "empty"]
+type Confidence = Literal["strong", "weak", "empty"]
 
 
 class Expert(Struct, frozen=True):

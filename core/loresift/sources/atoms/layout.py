@@ -1,7 +1,5 @@
 """Where the plugin keeps each file, and how it reads, writes and locks them."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import time
@@ -54,7 +52,7 @@ class Layout:
     def read(self, path: Path) -> bytes | None:
         try:
             os.lstat(path)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
         except OSError as error:
             raise Refusal("file.unreadable", path=str(path), cause=error.strerror) from error

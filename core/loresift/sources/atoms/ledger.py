@@ -1,7 +1,5 @@
 """The plugin's log of compactions, and what each one gave the store."""
 
-from __future__ import annotations
-
 from msgspec import Struct
 
 from loresift.sources.atoms.layout import log_rows

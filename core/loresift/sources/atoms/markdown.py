@@ -1,7 +1,5 @@
 """One Markdown document: its title, status and kind by the plugin's rules, and its sections."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from posixpath import basename, splitext

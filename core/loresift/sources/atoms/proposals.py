@@ -1,7 +1,5 @@
 """Paths inside the project, and the one kind of document that may be written there."""
 
-from __future__ import annotations
-
 import os
 import re
 import unicodedata

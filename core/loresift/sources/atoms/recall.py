@@ -1,7 +1,5 @@
 """What one step of the agent is told: the gate's choice, or a router's, and the reasons."""
 
-from __future__ import annotations
-
 from itertools import chain
 
 from msgspec.structs import replace

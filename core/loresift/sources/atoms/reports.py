@@ -1,7 +1,5 @@
 """Tables about an atoms store. Each row leads to the atoms that it counts."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any

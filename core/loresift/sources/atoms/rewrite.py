@@ -1,7 +1,5 @@
 """`atoms.jsonl` being changed in memory. A line that isn't changed keeps its very bytes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,7 +11,7 @@ from loresift.sources.atoms.atom_file import AtomFile, AtomReader, Line, split
 from loresift.sources.atoms.layout import BOM
 from loresift.storage.scrub import scrub, scrub_bytes
 
-Seat = tuple[str, int]
+type Seat = tuple[str, int]
 """A cluster's id, and a position among its members."""
 
 

@@ -3,8 +3,6 @@
 The plugin drops a value of the wrong type without a word. We refuse it, and say why.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

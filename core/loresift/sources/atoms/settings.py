@@ -1,7 +1,5 @@
 """The settings in force: the project's own file, else the DSH profile, else the defaults."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping

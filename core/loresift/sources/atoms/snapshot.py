@@ -1,7 +1,5 @@
 """An atoms store at one moment."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from loresift.entry import ACTIVE, Entry

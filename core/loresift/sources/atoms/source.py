@@ -1,13 +1,10 @@
 """Loading an atoms store, and what it declares."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -25,11 +22,14 @@ from loresift.sources.base import Source, Traits
 from loresift.sources.records import Record
 from loresift.storage.folder import Progress
 from loresift.storage.settings import UserSettings
-
-if TYPE_CHECKING:
-    from loresift.report import Diagnosis, Report
-    from loresift.sources.atoms.workspace import AtomsWorkspace
-    from loresift.sources.editor import Editor
+lazy from loresift.report import Diagnosis, Report
+lazy from loresift.sources.atoms import state_record
+lazy from loresift.sources.atoms.checks import StoreChecks
+lazy from loresift.sources.atoms.editor import AtomsEditor
+lazy from loresift.sources.atoms.recall import Recall
+lazy from loresift.sources.atoms.reports import reports
+lazy from loresift.sources.atoms.workspace import AtomsWorkspace
+lazy from loresift.sources.editor import Editor
 
 _MAX_ITEM = 1_000
 _FIELDS = (
@@ -109,13 +109,9 @@ class AtomsSource(Source[AtomsSnapshot]):
         return _FIELDS
 
     def select(self, snapshot: AtomsSnapshot, ask: Ask) -> Selection:
-        from loresift.sources.atoms.recall import Recall
-
         return Recall(snapshot, ask).selection()
 
     def edit(self, snapshot: AtomsSnapshot, now: int) -> Editor[AtomsSnapshot]:
-        from loresift.sources.atoms.editor import AtomsEditor
-
         return AtomsEditor(self, snapshot, now)
 
     def lock(self) -> AbstractContextManager[None]:
@@ -138,8 +134,6 @@ class AtomsSource(Source[AtomsSnapshot]):
         return sorted(super().ranked(snapshot), key=lambda entry: entry.status != ACTIVE)
 
     def records(self) -> Mapping[str, Record]:
-        from loresift.sources.atoms import state_record
-
         records: dict[str, Record] = {state_record.NAME: state_record.StateRecord(self.layout)}
         if path := settings.settings_path(self.layout):
             records[settings.RECORD] = settings.ProjectSettings(self.layout, path)
@@ -149,13 +143,9 @@ class AtomsSource(Source[AtomsSnapshot]):
         return list(snapshot.settings.listed.values())
 
     def reports(self, snapshot: AtomsSnapshot, ask: Ask) -> Sequence[Report]:
-        from loresift.sources.atoms.reports import reports
-
         return reports(snapshot, ask, self.workspace())
 
     def check(self, snapshot: AtomsSnapshot, ask: Ask) -> Sequence[Diagnosis]:
-        from loresift.sources.atoms.checks import StoreChecks
-
         if not snapshot.exists:  # the plugin's rules for documents bind only its own users
             return ()
         return [*StoreChecks(self, snapshot, ask).run(), *self.workspace().check()]
@@ -165,8 +155,6 @@ class AtomsSource(Source[AtomsSnapshot]):
 
     @cached_property
     def _workspace(self) -> AtomsWorkspace:
-        from loresift.sources.atoms.workspace import AtomsWorkspace
-
         return AtomsWorkspace(self)
 
     def _holds_files(self) -> bool:

@@ -1,7 +1,5 @@
 """`current.json` as the plugin reads it, and its rules for merging an update."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -33,7 +31,7 @@ JOURNAL_ORDER = (
 )
 _FLAGS = ("dirty", "detached")
 
-Stored = dict[str, Any]
+type Stored = dict[str, Any]
 
 
 def parse_state(data: bytes | None, path: Path) -> Stored:

@@ -1,7 +1,5 @@
 """Writing the project state: one revision on, with a row in the plugin's journal."""
 
-from __future__ import annotations
-
 import contextlib
 import uuid
 from collections.abc import Mapping

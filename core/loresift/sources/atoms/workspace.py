@@ -1,12 +1,10 @@
 """The state and the documents that the plugin keeps beside its atoms."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
@@ -33,10 +31,14 @@ from loresift.sources.workspace import (
 )
 from loresift.storage import files
 from loresift.units import parse_time
-
-if TYPE_CHECKING:
-    from loresift.sources.atoms.documents import DocumentSource
-    from loresift.sources.atoms.source import AtomsSource
+lazy from loresift.sources.atoms import baseline, markdown, proposals
+lazy from loresift.sources.atoms.architecture import check_imports
+lazy from loresift.sources.atoms.checkout import freshness, read_checkout
+lazy from loresift.sources.atoms.document_checks import check_documents
+lazy from loresift.sources.atoms.documents import DocumentSource
+lazy from loresift.sources.atoms.markdown import headings
+lazy from loresift.sources.atoms.source import AtomsSource
+lazy from loresift.storage.git import ask_git
 
 
 class AtomsWorkspace(Workspace):
@@ -61,21 +63,14 @@ class AtomsWorkspace(Workspace):
         return State(self.has_state(), stored["rev"], updated or None, items, handoff, journal)
 
     def freshness(self) -> Freshness:
-        from loresift.sources.atoms.checkout import freshness, read_checkout
-
         return freshness(self._stored()["git"], read_checkout(self._layout.root))
 
     def stamp(self) -> str:
-        from loresift.storage.git import ask_git
-
         root = self._layout.root
         place = root and ask_git(root, "rev-parse", "HEAD", "--abbrev-ref", "HEAD")
         return f"{self._stored()['rev']} {place}"
 
     def baseline(self, ask: Ask, beside: int = 0) -> Baseline:
-        from loresift.sources.atoms import baseline
-        from loresift.sources.atoms.checkout import read_checkout
-
         layout, served = self._layout, ask.host is not None
         settings, stored = read_settings(self.source.env, layout), self._stored()
         project = layout.document(layout.project) or {}
@@ -110,8 +105,6 @@ class AtomsWorkspace(Workspace):
         patch: Mapping[str, Any] | None = None,
         revision: int | None = None,
     ) -> SetRecord:
-        from loresift.sources.atoms.checkout import read_checkout
-
         if not summary.strip():
             raise Refusal("field.empty", field="summary")
         # An earlier check says nothing about this note, so its time must not carry over.
@@ -125,13 +118,9 @@ class AtomsWorkspace(Workspace):
         return self._documents
 
     def outline(self, document: Entry) -> Sequence[Heading]:
-        from loresift.sources.atoms.markdown import headings
-
         return tuple(headings(document.body))
 
     def read(self, path: str, section: str | None = None, *, bounded: bool = False) -> Passage:
-        from loresift.sources.atoms import markdown, proposals
-
         source = self._checkout_documents()
         name = proposals.inside(source.path, path)
         if not name.lower().endswith(".md"):
@@ -151,23 +140,16 @@ class AtomsWorkspace(Workspace):
         return Passage(document, headings, shown, shown != text)
 
     def propose(self, title: str, body: str, path: str | None = None) -> Proposal:
-        from loresift.sources.atoms import proposals
-
         root, now = self._checkout_documents().path, self.source.env.clock()
         return proposals.propose(self.source.key, root, title, body, path, now)
 
     def check(self) -> Sequence[Diagnosis]:
-        from loresift.sources.atoms.architecture import check_imports
-        from loresift.sources.atoms.document_checks import check_documents
-
         key, source = self.source.key, self._documents
         documents = check_documents(key, source.path, source.load()) if source else ()
         return [*documents, *check_imports(key, self._layout)]
 
     @cached_property
     def _documents(self) -> DocumentSource | None:
-        from loresift.sources.atoms.documents import DocumentSource
-
         root = self._layout.root
         return DocumentSource(self.source.env, self.source.user, root) if root else None
 

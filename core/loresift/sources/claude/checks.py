@@ -1,7 +1,5 @@
 """The doctor's checks for a Claude Code store. Whatever shares a cause is one finding."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re

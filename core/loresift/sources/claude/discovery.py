@@ -1,7 +1,5 @@
 """Finding Claude Code stores: a project's, a folder's, and every one on this machine."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Claude Code's operations, on topic files and an index held in memory."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections import Counter
@@ -30,6 +28,7 @@ from loresift.sources.editor import Editor
 from loresift.sources.lines import clean_body, first_line, title_follows
 from loresift.storage.files import FileWrite
 from loresift.units import well_formed
+lazy from loresift.sources.claude.yaml_faults import requoted
 
 REQUOTE = "requote"
 """The verb that rewrites front matter so that YAML reads it as it was meant."""
@@ -113,8 +112,6 @@ class ClaudeEditor(Editor[ClaudeSnapshot]):
         elif is_note(entry):
             return self._act_on_note(entry, verb)
         elif verb == REQUOTE:
-            from loresift.sources.claude.yaml_faults import requoted
-
             with self._changing(id, index=False):
                 topic = self._topic(id)
                 self._topics.put(id, requoted(topic.text), mtime_ns=topic.mtime_ns)

@@ -1,7 +1,5 @@
 """MEMORY.md, read as lines that each know what they are."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,7 +15,7 @@ NAME = "MEMORY.md"
 MAX_LINES = 250_000
 """The longest index that is read at all."""
 
-Kind = Literal["pointer", "wrapped", "heading", "prose", "blank", "hidden", "layout"]
+type Kind = Literal["pointer", "wrapped", "heading", "prose", "blank", "hidden", "layout"]
 """A pointer is a topic's own line, and `wrapped` goes on with it. The agent never gets what is
 `hidden`. Rules, underlines, conflict markers and the head of a table of pointers are `layout`."""
 

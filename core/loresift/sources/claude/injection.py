@@ -1,7 +1,5 @@
 """What a new Claude Code session gets: the start of the index, and no topic file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The CLAUDE.md files, rules and imports that Claude Code loads beside its memory."""
 
-from __future__ import annotations
-
 import os
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """An edit's deltas, in an order that undo can walk backwards."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from msgspec import Struct

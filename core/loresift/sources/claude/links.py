@@ -1,13 +1,12 @@
 """The ways in which a line of Markdown names a topic file."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
+lazy from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -72,8 +71,6 @@ class Names:
         if not under and stem in self.ids:
             return stem
         if "%" in stem:
-            from urllib.parse import unquote
-
             stem = unquote(stem)
         path = posixpath.normpath(posixpath.join(under, stem.replace("\\", "/")))
         if path in self.ids:

@@ -1,7 +1,5 @@
 """Adding, moving, rewording and removing a topic's lines in the index."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from loresift.sources.claude import pointers

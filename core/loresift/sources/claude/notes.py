@@ -1,7 +1,5 @@
 """Notes written straight into the index: the prose of each heading section."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

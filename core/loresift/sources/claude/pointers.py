@@ -1,7 +1,5 @@
 """The text of a topic's line in the index: making one, and changing part of one."""
 
-from __future__ import annotations
-
 import re
 
 from loresift.sources.claude.index import SEPARATORS, Line

@@ -1,7 +1,5 @@
 """Claude Code's folder for each project: from a project to its folder, and back."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

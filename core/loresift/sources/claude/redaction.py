@@ -1,7 +1,5 @@
 """Erasing secrets from a store: its topics, their names, its index and its damaged files."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Rewriting, moving and removing a note in the index."""
 
-from __future__ import annotations
-
 from difflib import SequenceMatcher
 from itertools import takewhile
 

@@ -1,7 +1,5 @@
 """Claude Code's own settings, as far as they decide where memory is and whether it is on."""
 
-from __future__ import annotations
-
 import json
 import sys
 from pathlib import Path

@@ -4,8 +4,6 @@ An edit is found again by its own lines and its neighbours, never by number, so 
 keeps whatever an agent has written elsewhere. Each costs the same however long the index is.
 """
 
-from __future__ import annotations
-
 import contextlib
 import zlib
 from collections import defaultdict

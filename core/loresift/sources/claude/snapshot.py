@@ -1,7 +1,5 @@
 """A Claude Code store as loaded: its topic files, joined to what the index says of them."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property

@@ -1,12 +1,9 @@
 """Loading a Claude Code store, and what can be done with its entries."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,10 +24,13 @@ from loresift.sources.markdown_files import is_markdown, markdown_text
 from loresift.storage import files
 from loresift.storage.folder import EntryFolder, Progress
 from loresift.storage.settings import UserSettings
-
-if TYPE_CHECKING:
-    from loresift.report import Diagnosis
-    from loresift.sources.editor import Editor
+lazy from loresift.report import Diagnosis
+lazy from loresift.sources.claude.checks import check
+lazy from loresift.sources.claude.editor import ClaudeEditor
+lazy from loresift.sources.claude.injection import select
+lazy from loresift.sources.claude.instructions import instruction_files
+lazy from loresift.sources.claude.topic_file import parse
+lazy from loresift.sources.editor import Editor
 
 MAIN = "claude"
 SUBAGENT_FOLDERS = {"agent-memory": "project", "agent-memory-local": "local"}
@@ -160,13 +160,9 @@ class ClaudeSource(Source[ClaudeSnapshot]):
         return (PIN, RETIRE if linked else RESTORE, PROMOTE)
 
     def select(self, snapshot: ClaudeSnapshot, ask: Ask) -> Selection:
-        from loresift.sources.claude.injection import select
-
         return select(snapshot, ask)
 
     def edit(self, snapshot: ClaudeSnapshot, now: int) -> Editor[ClaudeSnapshot]:
-        from loresift.sources.claude.editor import ClaudeEditor
-
         return ClaudeEditor(self, snapshot, now)
 
     def ranked(self, snapshot: ClaudeSnapshot) -> Sequence[Entry]:
@@ -176,13 +172,9 @@ class ClaudeSource(Source[ClaudeSnapshot]):
         return snapshot.settings.listed
 
     def check(self, snapshot: ClaudeSnapshot, ask: Ask) -> Sequence[Diagnosis]:
-        from loresift.sources.claude.checks import check
-
         return check(self, snapshot, ask)
 
     def instruction_files(self) -> Sequence[Path]:
-        from loresift.sources.claude.instructions import instruction_files
-
         return instruction_files(self.env, self.user, self.root)
 
     def index_of(
@@ -191,8 +183,6 @@ class ClaudeSource(Source[ClaudeSnapshot]):
         return Index(text, time, Names(self.path, topics), fault)
 
     def _parse(self, name: str, data: bytes, status: os.stat_result) -> Entry:
-        from loresift.sources.claude.topic_file import parse
-
         path, time = self.folder.path(name), status.st_mtime_ns // 1_000_000
         return parse(markdown_text(data, path), path, self.key, name.removesuffix(".md"), time)
 

@@ -1,7 +1,5 @@
 """Stores left behind by a project that was renamed or moved: they are kept by its path."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from pathlib import Path

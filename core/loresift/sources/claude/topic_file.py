@@ -1,7 +1,5 @@
 """One topic's file, in its flat, nested and bare forms."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import Any

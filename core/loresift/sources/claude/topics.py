@@ -1,7 +1,5 @@
 """A store's topic files while they are edited."""
 
-from __future__ import annotations
-
 import itertools
 import os
 import re

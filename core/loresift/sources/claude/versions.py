@@ -1,7 +1,5 @@
 """What the journal keeps of a topic or a note, and how much of a step can be taken back."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 

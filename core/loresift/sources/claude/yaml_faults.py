@@ -1,15 +1,15 @@
 """Front matter that a YAML parser, and so Claude Code, reads otherwise than it was meant."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from typing import Any, Literal
 
+lazy import yaml
+
 from loresift.sources import front_matter
 from loresift.sources.front_matter import Document, scalar
 
-Fault = Literal["rejected", "cut"]
+type Fault = Literal["rejected", "cut"]
 
 _PROSE_KEYS = ("name", "description")
 _SIMPLE = re.compile(r"(?:  )?\w+:(?: +(.*?))? *\r?")
@@ -63,13 +63,11 @@ def _is_plainly_valid(block: str) -> bool:
 
 def _parse(block: str) -> Any:
     """Every value as text; False if YAML rejects it. Aliases are shared, never expanded."""
-    import yaml
-
     if len(block) > _MAX_SIZE or block.count("[") + block.count("{") > _MAX_BRACKETS:
         return False
     try:
         return yaml.load(block, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
+    except yaml.YAMLError, RecursionError, ValueError, OverflowError:
         return False
 
 

@@ -1,12 +1,9 @@
 """What can be wrong with a lore store besides its files."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from loresift.change import Change, replace_file
 from loresift.entry import SUPERSEDED
@@ -20,9 +17,7 @@ from loresift.sources.lore.injection import is_eligible
 from loresift.sources.lore.snapshot import LoreSnapshot
 from loresift.storage import files
 from loresift.storage.git import ask_git
-
-if TYPE_CHECKING:
-    from loresift.sources.lore.source import LoreSource
+lazy from loresift.sources.lore.source import LoreSource
 
 # The first line opens only the root's .dsh again, so that any deeper one stays ignored.
 _CURE = ("!/.dsh/", ".dsh/*", "!.dsh/lore/", "!.dsh/lore/**", ".dsh/lore/entries/*.tmp")

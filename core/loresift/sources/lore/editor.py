@@ -1,11 +1,9 @@
 """Lore's operations, on files held in memory."""
 
-from __future__ import annotations
-
 import os
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,9 +21,7 @@ from loresift.storage import files
 from loresift.storage.files import FileWrite
 from loresift.storage.scrub import is_named_after, scrub, scrub_bytes
 from loresift.units import well_formed
-
-if TYPE_CHECKING:
-    from loresift.sources.lore.source import LoreSource
+lazy from loresift.sources.lore.source import LoreSource
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 

@@ -1,7 +1,5 @@
 """One entry's file: reading it generously, and writing it exactly as the plugin does."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any

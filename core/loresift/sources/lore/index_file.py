@@ -1,7 +1,5 @@
 """INDEX.md, a list for people who browse the repository. Nothing reads it back."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Mapping

@@ -1,7 +1,5 @@
 """The block that an agent is given: whole entries while they fit, then title lines."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import chain
 

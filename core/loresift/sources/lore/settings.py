@@ -1,7 +1,5 @@
 """Lore's settings: from the plugin's row in the DSH profile, else ours, else the defaults."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from msgspec import Struct

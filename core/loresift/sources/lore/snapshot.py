@@ -1,7 +1,5 @@
 """A lore store as loaded."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Collection, Iterable

@@ -1,12 +1,9 @@
 """Finding and loading a lore store."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -24,11 +21,12 @@ from loresift.sources.records import Record, SettingsTable
 from loresift.storage import files
 from loresift.storage.folder import EntryFolder, Progress
 from loresift.storage.settings import UserSettings
-
-if TYPE_CHECKING:
-    from loresift.report import Diagnosis
-    from loresift.sources.editor import Editor
-    from loresift.sources.lore.index_file import IndexText
+lazy from loresift.report import Diagnosis
+lazy from loresift.sources.editor import Editor
+lazy from loresift.sources.lore.checks import check
+lazy from loresift.sources.lore.editor import LoreEditor
+lazy from loresift.sources.lore.entry_file import parse
+lazy from loresift.sources.lore.index_file import NAME, IndexText
 
 _MAX_TITLE = 2_000
 _MAX_ITEM = 1_000
@@ -67,8 +65,6 @@ class LoreSource(Source[LoreSnapshot]):
 
     @cached_property
     def index(self) -> IndexText:
-        from loresift.sources.lore.index_file import IndexText
-
         return IndexText()
 
     def load(
@@ -108,8 +104,6 @@ class LoreSource(Source[LoreSnapshot]):
         return injection.select(snapshot, ask)
 
     def edit(self, snapshot: LoreSnapshot, now: int) -> Editor[LoreSnapshot]:
-        from loresift.sources.lore.editor import LoreEditor
-
         return LoreEditor(self, snapshot, now)
 
     def adapt(self, draft: Draft) -> Draft:
@@ -125,14 +119,10 @@ class LoreSource(Source[LoreSnapshot]):
         return list(snapshot.settings.listed.values())
 
     def check(self, snapshot: LoreSnapshot, ask: Ask) -> Sequence[Diagnosis]:
-        from loresift.sources.lore.checks import check
-
         return list(check(self, snapshot, ask))
 
     def read_index(self) -> tuple[Path, bytes | None]:
         """Raises `Refusal`, also for a link, as whatever it led to would be overwritten."""
-        from loresift.sources.lore.index_file import NAME
-
         path = self.path / NAME
         if path.is_symlink():
             raise Refusal("file.not-regular", path=str(path))
@@ -141,8 +131,6 @@ class LoreSource(Source[LoreSnapshot]):
     @cached_property
     def _parse_text(self) -> Callable[[str, str, str, int], Entry]:
         """Imported once, and only if some file isn't in the cache."""
-        from loresift.sources.lore.entry_file import parse
-
         return parse
 
     def _parse(self, name: str, data: bytes, status: os.stat_result) -> Entry:

@@ -1,7 +1,5 @@
 """The text of Hot Memory, and the plugin's estimate of its tokens."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Callable

@@ -1,13 +1,11 @@
 """What can be wrong with a memoir store: in its files, and in what it holds."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from loresift.change import Change, replace_file
 from loresift.entry import ACTIVE, SUPERSEDED
@@ -21,9 +19,7 @@ from loresift.sources.memoir.languages import LANGUAGES
 from loresift.sources.memoir.snapshot import MemoirSnapshot
 from loresift.sources.memoir.store_file import siblings
 from loresift.storage import files
-
-if TYPE_CHECKING:
-    from loresift.sources.memoir.source import MemoirSource
+lazy from loresift.sources.memoir.source import MemoirSource
 
 _NEAR_LIMIT = 0.9
 

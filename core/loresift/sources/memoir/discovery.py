@@ -1,7 +1,5 @@
 """Which buckets belong to a project. The plugin opens one for each folder that it is run in."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from pathlib import Path

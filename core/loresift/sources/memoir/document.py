@@ -1,7 +1,5 @@
 """The store's JSON: one bucket of entries for each project."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections import Counter
@@ -30,7 +28,7 @@ class Bucket(Struct, frozen=True):
     """In store order, by id. A repeat of an id is listed under a derived one."""
 
 
-Buckets = Mapping[str, Bucket]
+type Buckets = Mapping[str, Bucket]
 
 
 def project_key(path: str) -> str:

@@ -1,12 +1,10 @@
 """Memoir's operations, on one bucket held in memory."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import astuple, replace
 
@@ -41,9 +39,7 @@ from loresift.sources.memoir.snapshot import (
 )
 from loresift.storage.files import FileWrite
 from loresift.storage.scrub import scrub, spellings
-
-if TYPE_CHECKING:
-    from loresift.sources.memoir.source import MemoirSource
+lazy from loresift.sources.memoir.source import MemoirSource
 
 _KEYS = {"body": "content", "kind": "section"}
 """The plugin's names for fields, where they differ from ours."""

@@ -1,7 +1,5 @@
 """Hot Memory: which entries a new session is given, and why."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import chain, islice
 
@@ -14,6 +12,7 @@ from loresift.sources.memoir.languages import LANGUAGES
 from loresift.sources.memoir.ranking import WEIGHTS, queues, score
 from loresift.sources.memoir.snapshot import MemoirSnapshot
 from loresift.units import utf16_size
+lazy from loresift.sources.sanitize import FRAME_CLOSE, FRAME_OPEN, sanitize
 
 MOST_WORK = 3
 
@@ -70,8 +69,6 @@ class _Walk:
     def _new_block(self) -> Block:
         if not self._ask.host:
             return Block(self._language, self._budget)
-        from loresift.sources.sanitize import sanitize
-
         room = self._ask.cap and self._ask.cap - utf16_size(_framed(""))
         return Block(self._language, self._budget, room, sanitize)
 
@@ -156,6 +153,4 @@ def _as_action(note: Entry) -> Item:
 
 
 def _framed(text: str) -> str:
-    from loresift.sources.sanitize import FRAME_CLOSE, FRAME_OPEN
-
     return f"{FRAME_OPEN}\n{_PREFACE}\n\n{text}\n{FRAME_CLOSE}"

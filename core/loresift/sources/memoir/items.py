@@ -1,7 +1,5 @@
 """An entry as the plugin holds it after loading, and the limits on writing one."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Mapping
 from typing import Any, cast
 
@@ -10,7 +8,7 @@ from loresift.fields import Field
 from loresift.sources.javascript import WHITE_SPACE, finite, integer, trim
 from loresift.storage.cache import slug
 
-Item = Mapping[str, Any]
+type Item = Mapping[str, Any]
 """The plugin's own keys, in its order. Those with no value are absent."""
 
 WORK, LESSONS, ACTIONS, NOTE = SECTIONS = ("work", "lessons", "actions", "note")

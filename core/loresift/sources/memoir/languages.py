@@ -1,7 +1,5 @@
 """The labels that the plugin puts in prompts and in Markdown, by its `language` setting."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from msgspec import Struct

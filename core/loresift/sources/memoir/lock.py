@@ -1,7 +1,5 @@
 """The plugin's write lock, with its rule for stale ones."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time

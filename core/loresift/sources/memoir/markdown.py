@@ -1,7 +1,5 @@
 """PROJECT_MEMORY.md: rendering it, and finding in it the entries that the JSON lacks."""
 
-from __future__ import annotations
-
 import re
 import time
 import unicodedata
@@ -54,7 +52,7 @@ class Bullet(Struct, frozen=True):
         year, month, day, hour, minute = map(int, re.split("[- :]", self.stamp))
         try:
             return int(time.mktime((year, month, day, hour, minute, 0, 0, 0, -1))) * 1000
-        except (OverflowError, ValueError):
+        except OverflowError, ValueError:
             return 0
 
 

@@ -1,12 +1,10 @@
 """The order of a bucket's entries, which an edit keeps and an undo restores."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from loresift.sources.memoir.items import Item
 
-Place = tuple[int, str | None]
+type Place = tuple[int, str | None]
 """An entry's index, and the id before it."""
 
 

@@ -1,7 +1,5 @@
 """The order in which each section's entries are offered to Hot Memory."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from itertools import groupby

@@ -1,10 +1,7 @@
 """The files that one edit rewrites: the store, then its Markdown, then whatever held a secret."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -17,9 +14,8 @@ from loresift.sources.memoir.view import View
 from loresift.storage import files
 from loresift.storage.files import FileWrite
 from loresift.storage.scrub import scrub_bytes
-
-if TYPE_CHECKING:
-    from loresift.sources.memoir.source import MemoirSource
+lazy from loresift.sources.memoir import sessions
+lazy from loresift.sources.memoir.source import MemoirSource
 
 
 class Saving:
@@ -70,8 +66,6 @@ class Saving:
 
     def _copies(self) -> Iterator[FileWrite]:
         """Session snapshots, stores that were set aside, and leftovers of failed writes."""
-        from loresift.sources.memoir import sessions
-
         store, view = self._source.path, self._source.view
         leftovers = [*siblings(store, "corrupt"), *siblings(store, "tmp")]
         leftovers += siblings(view.path, "tmp") if view else ()

@@ -1,7 +1,5 @@
 """The prompt texts that the plugin froze for its sessions."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256

@@ -1,7 +1,5 @@
 """Memoir's settings: from its settings file, else its row in the DSH profile, else the defaults."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """One project's share of the store, as loaded."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Mapping
 from typing import Any
 

@@ -1,11 +1,8 @@
 """One project's bucket of the memoir store."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -42,10 +39,12 @@ from loresift.sources.records import Record
 from loresift.storage import cache
 from loresift.storage.folder import Progress
 from loresift.storage.settings import UserSettings
-
-if TYPE_CHECKING:
-    from loresift.report import Diagnosis, Report
-    from loresift.sources.editor import Editor
+lazy from loresift.report import Diagnosis, Report
+lazy from loresift.sources.editor import Editor
+lazy from loresift.sources.memoir.checks import check
+lazy from loresift.sources.memoir.editor import MemoirEditor
+lazy from loresift.sources.memoir.lock import hold
+lazy from loresift.sources.memoir.sessions import report
 
 
 class _Reading(Struct, frozen=True):
@@ -134,14 +133,10 @@ class MemoirSource(Source[MemoirSnapshot]):
         return hot.select(snapshot, ask)
 
     def edit(self, snapshot: MemoirSnapshot, now: int) -> Editor[MemoirSnapshot]:
-        from loresift.sources.memoir.editor import MemoirEditor
-
         return MemoirEditor(self, snapshot, now)
 
     @contextlib.contextmanager
     def lock(self) -> Iterator[None]:
-        from loresift.sources.memoir.lock import hold
-
         # A waiting plugin blocks its whole host, so the slow parse comes before the lock.
         with contextlib.suppress(Refusal):
             self.file.buckets()
@@ -160,13 +155,9 @@ class MemoirSource(Source[MemoirSnapshot]):
         return snapshot.settings.listed()
 
     def reports(self, snapshot: MemoirSnapshot, ask: Ask) -> Sequence[Report]:
-        from loresift.sources.memoir.sessions import report
-
         return [report(self.path, self.project_key, snapshot, ask)]
 
     def check(self, snapshot: MemoirSnapshot, ask: Ask) -> Sequence[Diagnosis]:
-        from loresift.sources.memoir.checks import check
-
         return check(self, snapshot, ask)
 
     def is_stray(self, entry: Entry) -> bool:

@@ -1,7 +1,5 @@
 """The file that all projects share, parsed once for all of their sources."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """One project's PROJECT_MEMORY.md on disk."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The commands. Each is a module here with `configure(parser)` and `run(args) -> int`."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from importlib import import_module
 from typing import Protocol, cast

@@ -1,7 +1,5 @@
 """`loresift act VERB ID...`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from loresift.change import PIN, PROMOTE, RESTORE, RETIRE, UNPIN, Act

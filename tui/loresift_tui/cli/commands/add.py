@@ -1,7 +1,5 @@
 """`loresift add TEXT`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from loresift.change import Add

@@ -1,10 +1,12 @@
 """`loresift [PATH]`: the app."""
 
-from __future__ import annotations
-
 import os
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
+lazy import atexit
+lazy from difflib import get_close_matches
+lazy from pathlib import Path
+lazy from tempfile import TemporaryDirectory
 
 from loresift import __version__
 from loresift.env import Env
@@ -14,6 +16,9 @@ from loresift_tui.cli.opening import unloaded
 from loresift_tui.cli.options import examples
 from loresift_tui.cli.parsing import add_project_options
 from loresift_tui.i18n import _
+lazy from loresift_tui import demo
+lazy from loresift_tui.launch import run_app
+lazy from loresift_tui.terminal.signals import exit_on_ending
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -52,10 +57,6 @@ def run(args: Namespace) -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         unloaded(args)  # a wrong path is the more useful thing to hear of
         raise Refusal("command.no-terminal")
-    import atexit
-
-    from loresift_tui.terminal.signals import exit_on_ending
-
     with exit_on_ending():
         status = _open_demo(args) if args.demo else _open(args)
     # Taking the interpreter apart is slow, and aborts if a thread is still in native code.
@@ -64,17 +65,10 @@ def run(args: Namespace) -> int:
 
 
 def _open(args: Namespace, env: Env | None = None) -> int:
-    from loresift_tui.launch import run_app
-
     return run_app(unloaded(args, "app", env))
 
 
 def _open_demo(args: Namespace) -> int:
-    from pathlib import Path
-    from tempfile import TemporaryDirectory
-
-    from loresift_tui import demo
-
     with TemporaryDirectory(prefix="loresift-demo-", ignore_cleanup_errors=True) as folder:
         args.path, env = demo.build(Path(folder))
         return _open(args, env)
@@ -83,8 +77,6 @@ def _open_demo(args: Namespace) -> int:
 def _check_not_a_misspelt_command(args: Namespace) -> None:
     if os.path.lexists(args.folder) or not args.folder.isalpha():
         return
-    from difflib import get_close_matches
-
     message = _("“{word}” is neither a command nor a folder.").format(word=args.folder)
     for name in get_close_matches(args.folder, COMMANDS, 1):
         message += " " + _("Did you mean {command}?").format(command=name)

@@ -1,7 +1,5 @@
 """`loresift completion SHELL`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 import shtab

@@ -1,20 +1,20 @@
 """`loresift connect`"""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys
 import sysconfig
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
 
 from loresift.selection import HOST_CAPS
 from loresift_tui.cli.options import examples
 from loresift_tui.i18n import N_, _
-
-if TYPE_CHECKING:
-    from loresift.agent.connect import Connecting
+lazy from loresift.agent.connect import Connecting, plan_connection
+lazy from loresift.env import Env
+lazy from loresift.fields import is_true
+lazy from loresift_tui.cli.diffs import print_diff
+lazy from loresift_tui.cli.output import note, print_json, print_text
+lazy from loresift_tui.wording import say
 
 _TITLES = {"claude": "Claude Code", "codex": "Codex CLI", "dsh": "DeepSeek Harness"}
 _NEXT_STEPS = {
@@ -39,11 +39,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from loresift.agent.connect import plan_connection
-    from loresift.env import Env
-    from loresift_tui.cli.output import note, print_json, print_text
-    from loresift_tui.wording import say
-
     env, program = Env.of_user(), _program()
     plan = plan_connection(
         env,
@@ -96,8 +91,6 @@ def _is_on_path(program: str) -> bool:
 
 
 def _show(plan: Connecting) -> None:
-    from loresift_tui.cli.diffs import print_diff
-
     for write in plan.writes:
         before, after = (
             None if data is None else data.decode("utf-8-sig")
@@ -109,8 +102,6 @@ def _show(plan: Connecting) -> None:
 def _agrees() -> bool:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         return False
-    from loresift.fields import is_true
-
     try:
         return is_true(input(_("Make this change? [y/N] ")).strip())
     except EOFError:

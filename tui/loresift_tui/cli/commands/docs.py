@@ -1,7 +1,5 @@
 """`loresift docs`: list, search, read and check the project's documents, and propose one."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 
@@ -20,6 +18,7 @@ from loresift_tui.cli.table import Span, print_table
 from loresift_tui.i18n import _
 from loresift_tui.safe_text import one_line, shown
 from loresift_tui.wording import name_of, say_problem
+lazy from loresift_tui.cli.commands.doctor import diagnosis_json, print_diagnosis
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -119,8 +118,6 @@ def _read(args: Namespace) -> int:
 
 def _check(args: Namespace) -> int:
     """1 if there is more than a note."""
-    from loresift_tui.cli.commands.doctor import diagnosis_json, print_diagnosis
-
     project = load(args)
     with progress(_("Checking")):
         found = project.workspace().check()

@@ -1,7 +1,5 @@
 """`loresift doctor`: what is wrong with the stores, and the fixes that are safe."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Any
@@ -20,6 +18,7 @@ from loresift_tui.i18n import _, aside, caption, ngettext
 from loresift_tui.safe_text import shown, shown_line
 from loresift_tui.wording import name_of, say
 from loresift_tui.wording.cells import say_cell
+lazy from loresift_tui.facts import all_facts
 
 _STYLES = {"error": "bold red", "warning": "yellow", "note": "dim"}
 _MOST_ROUNDS = 10
@@ -80,8 +79,6 @@ def _fix(project: Project, *, quietly: bool) -> bool:
 
 
 def _print_facts(project: Project, as_json: bool) -> None:
-    from loresift_tui.facts import all_facts
-
     tables = [
         (say_cell(report.title), [list(map(say_cell, row.cells)) for row in report.rows])
         for report in all_facts(project)

@@ -1,7 +1,5 @@
 """`loresift forget ID...`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from loresift.change import Forget

@@ -1,7 +1,5 @@
 """`loresift history [STEP]`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from typing import Any
 

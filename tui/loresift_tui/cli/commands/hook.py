@@ -1,7 +1,5 @@
 """`loresift hook`. An agent waits for it at every prompt, so it imports as little as it can."""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress

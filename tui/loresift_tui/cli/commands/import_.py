@@ -1,7 +1,5 @@
 """`loresift import FILE`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from loresift.project.importing import plan_import

@@ -1,7 +1,5 @@
 """`loresift list [QUERY]`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from loresift.project.exchange import as_json

@@ -1,7 +1,5 @@
 """`loresift preview`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`loresift purge [ID]`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from loresift.storage.journal import KEEP_DAYS, KEEP_STEPS

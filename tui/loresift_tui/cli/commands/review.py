@@ -1,7 +1,5 @@
 """`loresift review`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Any

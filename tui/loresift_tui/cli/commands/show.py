@@ -1,7 +1,5 @@
 """`loresift show ID`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """`loresift state`: show the project's state, update it, or hand off to the next session."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -26,6 +24,8 @@ from loresift_tui.safe_text import one_line
 from loresift_tui.wording import name_of, say
 from loresift_tui.wording.outcomes import say_outcome
 from loresift_tui.wording.state import details, journal_cells, say_handoff, say_revision
+lazy from loresift_tui.cli.output import note
+lazy from loresift_tui.wording.state import say_baseline
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -103,9 +103,6 @@ def _journal(args: Namespace) -> int:
 
 
 def _baseline(args: Namespace) -> int:
-    from loresift_tui.cli.output import note
-    from loresift_tui.wording.state import say_baseline
-
     project = load(args)
     workspace = project.workspace()
     baseline = workspace.baseline(project.store(workspace.source.key).ask())

@@ -1,7 +1,5 @@
 """`loresift stores`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`loresift trust [TARGET]`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 

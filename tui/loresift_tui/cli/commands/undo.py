@@ -1,7 +1,5 @@
 """`loresift undo [STEP]`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from loresift_tui.cli.opening import open_from

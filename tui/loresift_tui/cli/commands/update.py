@@ -1,7 +1,5 @@
 """`loresift update ID`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 

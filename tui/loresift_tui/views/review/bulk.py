@@ -1,7 +1,5 @@
 """The list that a bulk accept shows first."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """One item: what is wrong with it, and the text to check that against."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from loresift.entry import Entry

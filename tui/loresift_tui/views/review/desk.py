@@ -1,7 +1,5 @@
 """The panes of the review: the current item with its keys, and the queue around it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 
 from textual.app import ComposeResult

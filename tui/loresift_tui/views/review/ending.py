@@ -1,7 +1,5 @@
 """The end of a queue: what was freed, what reaches the agent now, and what is left."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from loresift.project import Project

@@ -1,7 +1,5 @@
 """Making one entry of two."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from loresift.entry import ACTIVE, Entry

@@ -1,7 +1,5 @@
 """Two entries side by side, or one above the other, with the words that differ marked."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 

@@ -1,20 +1,16 @@
 """The order of a review and the place in it. Nothing moves while the user works through it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from loresift.change import Outcome
 from loresift.entry import Entry, Key
 from loresift.review import Arrival, Finding
+lazy from loresift.agent.opinion import Opinion
 
-if TYPE_CHECKING:
-    from loresift.agent.opinion import Opinion
-
-Word = Literal["keep", "forget", "retire", "merge", "supersede", "fix-ref", "redact", "edit"]
-Group = tuple[str, str]
+type Word = Literal["keep", "forget", "retire", "merge", "supersede", "fix-ref", "redact", "edit"]
+type Group = tuple[str, str]
 """Findings that can be accepted together: the kind of group, and which one."""
 
 SURE: Group = "sure", ""

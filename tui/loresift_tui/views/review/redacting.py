@@ -1,7 +1,5 @@
 """The question before the one change that can't be undone."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from loresift.change import REDACTED, Change

@@ -1,7 +1,5 @@
 """One sitting: the two queues, the writing of verdicts, and what they have achieved."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
@@ -18,7 +16,7 @@ from loresift_tui.i18n import ngettext
 from loresift_tui.session import Session
 from loresift_tui.views.review.queue import Item, Queue, Verdict, Word
 
-Plan = Callable[[], Sequence[Change]]
+type Plan = Callable[[], Sequence[Change]]
 
 _LABELS: dict[Word, str] = {"supersede": "retire", "fix-ref": "fix"}
 

@@ -1,7 +1,5 @@
 """The verdicts. Each key acts at once on the item in sight, and the write follows."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -22,6 +20,9 @@ from loresift_tui.views.review.redacting import ask_redaction
 from loresift_tui.views.review.sitting import Plan
 from loresift_tui.views.review.walk import Walk
 from loresift_tui.wording import say
+lazy from loresift_tui.clipboard import copy, show_for_selecting
+lazy from loresift_tui.editing.flows import edit, join
+lazy from loresift_tui.views.review.merging import ask_merger
 
 _BULK_HEADINGS = {
     "sure": N_("Accept all sure findings"),
@@ -104,16 +105,11 @@ class Review(Walk):
 
     @flow()
     async def action_edit(self, external: bool = False) -> None:
-        from loresift_tui.editing.flows import edit
-
         if item := self.queue.current:
             self._note_saved(item, "edit", await edit(self.session, item.entry, external))
 
     @flow()
     async def action_merge(self) -> None:
-        from loresift_tui.editing.flows import join
-        from loresift_tui.views.review.merging import ask_merger
-
         if item := self.queue.current:
             with self._asking():
                 merger = await ask_merger(self.session, item.entry, item.other)
@@ -132,8 +128,6 @@ class Review(Walk):
 
     @flow()
     async def action_copy(self, by_hand: bool = False) -> None:
-        from loresift_tui.clipboard import copy, show_for_selecting
-
         if (item := self.queue.current) and by_hand:
             show_for_selecting(self, text_of(item.entry))
         elif item:

@@ -1,7 +1,5 @@
 """Walking through the findings or the inbox, and keeping both up to date."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from textual import events

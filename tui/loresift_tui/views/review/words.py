@@ -1,7 +1,5 @@
 """What each verdict is called, before and after."""
 
-from __future__ import annotations
-
 from loresift.review.finding import HARMFUL
 from loresift_tui.i18n import N_, _
 from loresift_tui.text.spans import Span
