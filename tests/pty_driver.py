@@ -135,7 +135,9 @@ class Terminal:
         return self.heard_at - self.sent_at
 
     def see(self, text):
-        return self.until(lambda: text in self.text)
+        seconds = self.until(lambda: text in self.text)
+        self.settle(0.05)  # the rest of the frame
+        return seconds
 
     def see_no(self, text):
         return self.until(lambda: text not in self.text)

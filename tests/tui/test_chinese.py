@@ -81,7 +81,7 @@ def test_argparse_spells_its_words_as_the_catalogue_does():
     assert [words for words in WORDS if words not in source] == []
 
 
-@pytest.mark.parametrize("width", range(8, 20))
+@pytest.mark.parametrize("width", range(9, 20))  # the widest word, with its brackets, is 9
 def test_no_line_starts_with_closing_or_ends_with_opening_punctuation(width):
     text = "上限是 200 行（现有 206），请看 a.md。它说：“可以”，然后（Agent）退出。"
     lines = ["".join(words for words, _ink in line) for line in wrap(para(text), width)]

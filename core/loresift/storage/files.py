@@ -7,6 +7,7 @@ import stat
 import sys
 import time
 from pathlib import Path
+lazy import shutil
 
 from msgspec import Struct
 
@@ -20,6 +21,7 @@ MAX_STORE_BYTES = 256 << 20
 
 _BINARY = getattr(os, "O_BINARY", 0)
 _READ = os.O_RDONLY | _BINARY | getattr(os, "O_NONBLOCK", 0)  # a FIFO must not block the open
+_REMOVALS = 20
 _WINDOWS_RETRY_SECONDS = (0.02, 0.04, 0.08, 0.16, 0.2, 0.2, 0.2, 0.2)
 
 
@@ -152,6 +154,14 @@ def rename(source: Path, target: Path) -> None:
 def remove(path: str | Path) -> None:
     with contextlib.suppress(OSError):
         os.unlink(path)
+
+
+def remove_folder(folder: Path) -> None:
+    """More than once if need be, as another process may be writing an index into it."""
+    for _ in range(_REMOVALS):
+        shutil.rmtree(folder, ignore_errors=True)
+        if not folder.exists():
+            return
 
 
 def write_private(path: Path, data: bytes, *, durable: bool = True) -> None:

@@ -1,7 +1,6 @@
 """Erasing text from the copies that we keep: journals, caches and session records."""
 
 import contextlib
-import shutil
 import time
 from collections.abc import Sequence
 
@@ -19,7 +18,7 @@ def erase_working_copies(store: Store, entry_id: str | None) -> None:
     scratch = [store.scratch_dir] if entry_id is None else []
     caches = store.source.cache_dir, store.source.env.cache_dir / cache.MIXED
     for folder in (*caches, store.sessions_dir, *scratch):
-        shutil.rmtree(folder, ignore_errors=True)
+        files.remove_folder(folder)
 
 
 def expire_journals(store: Store) -> None:
@@ -38,7 +37,7 @@ def erase_our_copies(store: Store, secrets: Sequence[str]) -> None:
     The caller holds this store's lock.
     """
     env = store.source.env
-    shutil.rmtree(env.cache_dir, ignore_errors=True)
+    files.remove_folder(env.cache_dir)
     for journal in _all_journals(store):
         for id in _named_after(journal, secrets):
             journal.purge(id)

@@ -12,6 +12,7 @@ import pytest
 from loresift.change import Redact
 from loresift.search import Finder, indexer, shelf
 from loresift.search.shard import Shard
+from loresift.storage.files import remove_folder
 from support import add, contents
 
 LARGE = 60
@@ -154,7 +155,7 @@ def test_files_that_are_emptied_or_deleted_while_in_use_do_no_harm(large):
 
 
 def test_a_cache_deleted_during_the_build_is_not_filled_with_the_old_text(large):
-    large.finder.warm(lambda *_: shutil.rmtree(large.cache, ignore_errors=True))
+    large.finder.warm(lambda *_: remove_folder(large.cache))
     assert large.ids("walrus") == ["target"]
     assert not contents(large.cache)
 

@@ -8,7 +8,6 @@ import threading
 from pathlib import Path
 
 import pytest
-import watchfiles
 
 from driving import running
 from loresift.entry import ACTIVE, Draft
@@ -124,7 +123,7 @@ def silent(*_folders, stop_event, **_options):
 
 @pytest.mark.parametrize(("watch", "mode"), [(exhausted, "polling"), (silent, "events")])
 async def test_changes_arrive_without_the_systems_events(world, monkeypatch, watch, mode):
-    monkeypatch.setattr(watchfiles, "watch", watch)
+    monkeypatch.setattr("loresift_tui.watcher.watch", watch)
     async with running(world) as ui:
         path = Path((await asyncio.to_thread(add, world.open(), BODY)).path)
         await ui.see(BODY)

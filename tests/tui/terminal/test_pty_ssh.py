@@ -101,7 +101,7 @@ def test_edit_copy_lose_the_connection_and_recover_the_draft(world, shop, ssh, t
 
     second = shop.run(*ssh, remote)
     second.see("Unsaved draft")
-    assert "金额以分为单位" in second.text
+    second.see("金额以分为单位")
     second.send(ENTER)
     second.see("ctrl+s")
     second.send(ctrl("s"))

@@ -51,6 +51,10 @@ class TypedForm[T: Typed](Dialog[Outcome]):
         if self._external:
             self.call_later(self.action_editor, then_save=True)
 
+    def on_unmount(self) -> None:
+        # A hang-up can overtake the message that tells of the last key.
+        self._take_typing()
+
     async def _save(self) -> Outcome | None:
         """None if nothing was saved, and the form stays open. Raises `Refusal`."""
         raise NotImplementedError
