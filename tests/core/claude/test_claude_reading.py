@@ -179,3 +179,8 @@ def test_all_projects_include_the_folder_that_was_opened(world):
     world.write("copy/MEMORY.md", "## Prices\nThey are cents.\n")
     entries = world.open(world.root / "copy", all_projects=True).entries()
     assert [entry.title for entry in entries] == ["Prices"]
+
+
+def test_an_index_may_be_larger_than_a_topic(memory):
+    memory.fill("- [A](a.md) — x\n" + f"<!-- {'x' * 1000} -->\n" * 9000, "a")
+    assert memory.project.problems() == [] and memory.marks() == {"a": "partial"}

@@ -18,6 +18,7 @@ assert sys.platform != "win32"
 
 _IDLE_SECONDS = 0.1
 _BRIEF_SECONDS = 0.01
+_ALERT_SECONDS = 0.3
 
 
 class TerminalDriver(LinuxDriver):
@@ -40,9 +41,13 @@ class TerminalDriver(LinuxDriver):
 
     def run_input_thread(self) -> None:
         keyboard = Keyboard(self._encoding)
+        last_key = 0.0
         while not self.exit_event.is_set():
-            data, patience = b"", _BRIEF_SECONDS if keyboard.is_waiting else _IDLE_SECONDS
+            # The last key may have been `q`, and quitting waits for this thread.
+            is_alert = keyboard.is_waiting or time.monotonic() < last_key + _ALERT_SECONDS
+            data, patience = b"", _BRIEF_SECONDS if is_alert else _IDLE_SECONDS
             if select.select([self.fileno], [], [], patience)[0]:
+                last_key = time.monotonic()
                 with contextlib.suppress(OSError):
                     data = os.read(self.fileno, 1 << 16)
                 if not data:  # not every shell passes the hang-up on

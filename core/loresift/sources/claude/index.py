@@ -12,7 +12,7 @@ from loresift.sources.claude.links import Link, Names
 from loresift.sources.lines import CONFLICT_MARKER, split_lines
 
 NAME = "MEMORY.md"
-MAX_LINES = 250_000
+MAX_LINES, MAX_BYTES = 250_000, 32 << 20
 """The longest index that is read at all."""
 
 type Kind = Literal["pointer", "wrapped", "heading", "prose", "blank", "hidden", "layout"]

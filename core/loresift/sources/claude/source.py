@@ -190,7 +190,7 @@ class ClaudeSource(Source[ClaudeSnapshot]):
         path = self.index_path
         try:
             self.check_inside(path)
-            data = files.read_bytes(path)
+            data = files.read_bytes(path, index.MAX_BYTES)
             text = None if data is None else markdown_text(data, str(path))
             if text is not None and text.count("\n") > index.MAX_LINES:
                 raise Refusal("claude.index-too-long", path=str(path), limit=index.MAX_LINES)
