@@ -51,6 +51,7 @@ def chances(earlier: Profile, later: Profile, weigh: Weigh, model: Model) -> tup
     return 0.0 if differ_in_fact(earlier, later) else duplicate, outdated
 
 
+@lru_cache(32)  # a long note resembles many entries, and is compared with each
 def bare(text: str) -> str:
     """Without case, spacing and punctuation, but with the signs that change a fact: 1.5, !=, <."""
     return _PUNCTUATION.sub("", normalize(text).casefold())

@@ -146,7 +146,7 @@ class Memories(DocumentView[Row]):
         self.session.look_at(store)
         # A title of the entry's own would redraw the whole pane on every move of the cursor.
         title = _("Stored in {store}").format(store=store_label(project, store)) if store else ""
-        return entitle(self.page, title if row else "")
+        return entitle(self.page, title if isinstance(row, Entry) else "")
 
     def entries_under(self, row: Row) -> Sequence[Entry]:
         return row.entries if isinstance(row, Group) else super().entries_under(row)

@@ -17,7 +17,7 @@ from loresift.sources.memoir.block import Block
 from loresift.sources.memoir.items import NOTE, WORK, normalize
 from loresift.sources.memoir.languages import LANGUAGES
 from loresift.sources.memoir.snapshot import MemoirSnapshot
-from loresift.sources.memoir.store_file import siblings
+from loresift.sources.memoir.store_file import StoreFile, siblings
 from loresift.storage import files
 lazy from loresift.sources.memoir.source import MemoirSource
 
@@ -109,25 +109,13 @@ class _Checkup:
             yield self._found("warning", why("memoir.near-limit", size=size, limit=limit))
 
     def _untidy(self) -> Iterator[Diagnosis]:
-        projects = document.load_projects(self._source.file.read()[0] or b"", str(self._path))
-        lost = [
-            names
-            for spelling, project in projects.items()
-            if document.project_key(spelling) == self._source.project_key
-            and isinstance(project, dict)
-            and isinstance(project.get("entries"), list)
-            for raw in project["entries"]
-            if isinstance(raw, dict) and (names := _lost_keys(raw))
-        ]
-        if lost:
+        if lost := self._source.file.work_out(_losses).get(self._source.project_key):
             keys = sorted(set().union(*lost))
             yield self._found("warning", why("memoir.untidy", count=len(lost), keys=keys))
 
     def _ids(self) -> Iterator[Diagnosis]:
-        buckets = self._source.file.buckets().values()
-        uses = Counter(item["id"] for bucket in buckets for item in bucket.items.values())
-        items = self._snapshot.items
-        if ids := tuple(id for id, item in items.items() if uses[item["id"]] > 1):
+        shared, items = self._source.file.work_out(_shared_ids), self._snapshot.items
+        if ids := tuple(id for id, item in items.items() if item["id"] in shared):
             repeated = sorted({items[id]["id"] for id in ids})
             yield self._found("warning", why("memoir.same-id", ids=repeated), ids=ids)
 
@@ -191,6 +179,21 @@ def _modified(path: Path) -> int:
 
 def _is_old(path: Path) -> bool:
     return lock.wall_clock() - _modified(path) > lock.STALE_AFTER
+
+
+def _shared_ids(file: StoreFile) -> set[str]:
+    uses = Counter(item["id"] for one in file.buckets().values() for item in one.items.values())
+    return {id for id, count in uses.items() if count > 1}
+
+
+def _losses(file: StoreFile) -> dict[str, list[set[str]]]:
+    """By project, the lost keys of each entry that has any."""
+    losses: dict[str, list[set[str]]] = {}
+    for spelling, project in document.load_projects(file.read()[0] or b"", str(file.path)).items():
+        if isinstance(project, dict) and isinstance(project.get("entries"), list):
+            lost = (_lost_keys(raw) for raw in project["entries"] if isinstance(raw, dict))
+            losses.setdefault(document.project_key(spelling), []).extend(filter(None, lost))
+    return losses
 
 
 def _lost_keys(raw: Mapping[str, Any]) -> set[str]:

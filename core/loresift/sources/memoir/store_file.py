@@ -2,9 +2,10 @@
 
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
@@ -37,6 +38,7 @@ class StoreFile:
         self._expected: tuple[int, dict[str, Bucket]] | None = None
         self._listed: Mapping[str, str] = {}
         self._folders: Mapping[str, str] | None = None
+        self._worked_out: dict[object, tuple[int | None, Any]] = {}
 
     def read(self) -> tuple[bytes | None, Buckets]:
         """The bytes on disk, and what they hold. Raises `Refusal`."""
@@ -57,6 +59,16 @@ class StoreFile:
             if cache.file_signature(self.path) == self._signature != cache.UNSURE:
                 return self._parsed()
             return self.read()[1]
+
+    def work_out[T](self, work: Callable[[StoreFile], T]) -> T:
+        """Once for each content of the file, however many projects ask. Raises `Refusal`."""
+        with self._busy:
+            self.buckets()
+            known = self._worked_out.get(work)
+            if known is None or known[0] != self._digest:
+                known = self._worked_out[work] = self._digest, work(self)
+            result: T = known[1]
+            return result
 
     def projects(self) -> Mapping[str, str]:
         """Each project's path by its key, if possible without parsing. Raises `Refusal`."""
