@@ -96,11 +96,11 @@ def main():
                 for result in measure(sample, wanted):
                     results.append(result)
                     print(result.line(), flush=True)
+            if results and args.markdown:  # as it goes, since a full run is long
+                write_markdown(args.markdown, results)
     if results:
         print("", *(result.line() for result in results if result.missed), sep="\n")
         print(summary(results))
-    if results and args.markdown:
-        write_markdown(args.markdown, results)
     for name in filter(wanted.__contains__, _QUALITY):
         print()
         _QUALITY[name]()
