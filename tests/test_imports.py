@@ -12,7 +12,10 @@ package, skipped, *absent = sys.argv[1:]
 sys.modules.update(dict.fromkeys(absent))
 for module in pkgutil.walk_packages(importlib.import_module(package).__path__, package + "."):
     if module.name != skipped and not module.name.endswith("__main__"):
-        print(importlib.import_module(module.name).__name__)
+        loaded = importlib.import_module(module.name)
+        for name in dir(loaded):
+            getattr(loaded, name)  # a lazy import can fail only when it is used
+        print(module.name)
 """
 
 
