@@ -1,5 +1,6 @@
 """Stored text can hold escape sequences and bidi controls. A terminal must show them as text."""
 
+import os
 import re
 from collections.abc import Iterable
 
@@ -9,6 +10,7 @@ from loresift.entry import Entry
 lazy from loresift.review import mask, masked
 lazy from loresift.review.masking import MASK, may_hold_secret
 lazy from loresift.review.secrets import find_secrets
+lazy from loresift.storage.scrub import is_named_after
 
 UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff"
@@ -42,6 +44,13 @@ def shown_line(text: str) -> str:
 def shown_label(entry: Entry) -> str:
     """What to call an entry. Only its body may give away that its title holds a credential."""
     return shown_line(masked(replace(entry, body=entry.body[:2000])).label)
+
+
+def masked_path(entry: Entry) -> str:
+    """A file is named after its title, in a spelling that no pattern for credentials finds."""
+    if is_named_after(entry, credentials(entry.title, entry.body[:2000])):
+        return os.path.join(os.path.dirname(entry.path), MASK)
+    return entry.path
 
 
 def credentials(title: str, body: str) -> set[str]:

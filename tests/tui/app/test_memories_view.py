@@ -227,6 +227,13 @@ async def test_a_credential_that_only_its_title_gives_away_is_masked(world):
         assert "Maps API key" in ui.screen and value not in ui.screen
 
 
+async def test_a_file_that_is_named_after_a_credential_does_not_show_it(world):
+    entry = add(world.open(), 'The admin password is "zq7vTr9x_b*c9" on staging')
+    assert "zq7vtr9x" in entry.path
+    async with running(world) as ui:
+        assert ".dsh/lore/entries/" in ui.screen and "zq7v" not in ui.screen
+
+
 async def test_each_of_several_predecessors_can_be_reached(world, shop):
     new, *earlier = shop.entries()
     shop.apply([Supersede(old.store, old.id, new.id) for old in earlier]).or_raise()

@@ -10,7 +10,15 @@ from loresift.stores.store import Store
 from loresift.units import iso
 from loresift_tui.i18n import N_, _, caption
 from loresift_tui.keys import key_for
-from loresift_tui.safe_text import covered, credentials_in, one_line, shown, shown_label, shown_line
+from loresift_tui.safe_text import (
+    covered,
+    credentials_in,
+    masked_path,
+    one_line,
+    shown,
+    shown_label,
+    shown_line,
+)
 from loresift_tui.text.markdown import markdown
 from loresift_tui.text.spans import BLANK, Line, Matcher, Para, Span, highlight, joined, para
 from loresift_tui.views.entry_row import mark_span
@@ -129,5 +137,5 @@ def _provenance(store: Store, entry: Entry) -> Iterator[Para]:
         ),
     ]
     yield para(" · ".join(facts), "faint")
-    root = store.source.root
-    yield para(one_line(entry.path.removeprefix(f"{root}/") if root else entry.path), "faint")
+    root, path = store.source.root, masked_path(entry)
+    yield para(one_line(path.removeprefix(f"{root}/") if root else path), "faint")

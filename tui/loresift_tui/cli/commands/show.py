@@ -18,7 +18,7 @@ from loresift_tui.cli.table import Span, print_lines
 from loresift_tui.i18n import _, aside, caption, enumeration
 from loresift_tui.labels import store_label
 from loresift_tui.marks import GLYPHS
-from loresift_tui.safe_text import one_line
+from loresift_tui.safe_text import masked_path, one_line
 from loresift_tui.wording import name_of, say
 from loresift_tui.wording.amounts import age, amount
 
@@ -61,7 +61,7 @@ def _lines(project: Project, store: Store, entry: Entry) -> Iterator[list[Span]]
 def _facts(project: Project, store: Store, entry: Entry) -> Iterator[tuple[str, str]]:
     yield _("id"), entry.id
     yield _("store"), store_label(project, store)
-    yield _("file"), entry.path
+    yield _("file"), masked_path(entry) if on_terminal() else entry.path
     yield name_of("kind"), name_of(entry.kind)
     yield name_of("status"), enumeration(map(name_of, [entry.status] + ["pinned"] * entry.pinned))
     yield name_of("superseded_by"), entry.superseded_by or ""
