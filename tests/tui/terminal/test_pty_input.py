@@ -53,6 +53,7 @@ def test_a_local_copy_is_read_back_and_else_offered_for_selecting(world, shop, s
 def test_the_wheel_scrolls_the_reading_pane_and_the_form_and_a_click_picks(world, shop):
     add(world.open(), "\n\n".join(f"Line {number:02}" for number in range(30)), title="Long")
     terminal = shop.start()
+    terminal.see("noise?")  # Review's note makes the page longer
     for opening in ("", "e"):
         terminal.send(opening)
         terminal.see("ctrl+s" if opening else "Line 00")
