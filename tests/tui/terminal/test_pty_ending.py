@@ -131,3 +131,16 @@ def test_with_no_terminal_it_points_to_list(world):
     done = world.run()
     assert done.returncode == 1
     assert "loresift list" in done.stderr
+
+
+def test_being_continued_while_it_ends_does_not_start_it_again(shop):
+    terminal = shop.start()
+    terminal.see("The column is an integer.")
+    terminal.process.terminate()
+
+    def has_ended():
+        terminal.process.send_signal(signal.SIGCONT)
+        return terminal.process.poll() is not None
+
+    terminal.until(has_ended)
+    assert terminal.wait() == 143 and is_restored(terminal)

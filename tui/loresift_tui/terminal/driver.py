@@ -35,8 +35,9 @@ class TerminalDriver(LinuxDriver):
         self._output.drain()
 
     def start_application_mode(self) -> None:
-        # Textual starts again on every SIGCONT, whether or not it had stopped.
-        if not (self._key_thread and self._key_thread.is_alive()):
+        # Textual starts again on every SIGCONT, even while it is running or on its way out.
+        is_running = self._key_thread and self._key_thread.is_alive()
+        if not is_running and self._app.return_code is None:
             super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def run_input_thread(self) -> None:
