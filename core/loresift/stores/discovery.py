@@ -8,11 +8,10 @@ from typing import Literal
 from msgspec import Struct
 
 from loresift.env import Env
-from loresift.sources import load_format
+from loresift.sources import FORMAT_NAMES, load_format
 from loresift.sources.base import AnySource, find_root
 from loresift.storage.settings import UserSettings
 from loresift.stores.connections import connected_roots
-lazy from loresift.sources import FORMAT_NAMES
 
 type Scope = Literal["project", "folder", "all"]
 

@@ -1,7 +1,7 @@
 """Finding and loading a lore store."""
 
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -128,14 +128,9 @@ class LoreSource(Source[LoreSnapshot]):
             raise Refusal("file.not-regular", path=str(path))
         return path, files.read_bytes(path, files.MAX_STORE_BYTES)
 
-    @cached_property
-    def _parse_text(self) -> Callable[[str, str, str, int], Entry]:
-        """Imported once, and only if some file isn't in the cache."""
-        return parse
-
     def _parse(self, name: str, data: bytes, status: os.stat_result) -> Entry:
         path, time = self.folder.path(name), status.st_mtime_ns // 1_000_000
-        return self._parse_text(markdown_text(data, path), path, self.key, time)
+        return parse(markdown_text(data, path), path, self.key, time)
 
     def _current(self, changed: bool, unreadable: Reason | None) -> LoreSnapshot:
         old, in_force = self._snapshot, settings.read_settings(self.env, self.user)

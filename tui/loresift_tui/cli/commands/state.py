@@ -16,16 +16,20 @@ from loresift_tui.cli.actions import Actions
 from loresift_tui.cli.forms import body_from, read_input
 from loresift_tui.cli.opening import load
 from loresift_tui.cli.options import assignment, count, examples, text
-from loresift_tui.cli.output import print_json, print_text, stored
+from loresift_tui.cli.output import note, print_json, print_text, stored
 from loresift_tui.cli.results import report_trouble
 from loresift_tui.cli.table import Span, print_lines, print_table
 from loresift_tui.i18n import _, caption
 from loresift_tui.safe_text import one_line
 from loresift_tui.wording import name_of, say
 from loresift_tui.wording.outcomes import say_outcome
-from loresift_tui.wording.state import details, journal_cells, say_handoff, say_revision
-lazy from loresift_tui.cli.output import note
-lazy from loresift_tui.wording.state import say_baseline
+from loresift_tui.wording.state import (
+    details,
+    journal_cells,
+    say_baseline,
+    say_handoff,
+    say_revision,
+)
 
 
 def configure(parser: ArgumentParser) -> None:
